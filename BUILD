@@ -1,0 +1,50 @@
+# The layers. A folder's libraries are visible only to the group named for it.
+
+package_group(
+    name = "programs",
+    packages = [
+        "//benchmarks/...",
+        "//experiments/...",
+        "//verification/...",
+    ],
+)
+
+package_group(
+    name = "above_estimator",
+    includes = [":programs"],
+    packages = ["//cli/..."],
+)
+
+# //neural links LibTorch, so only the programs see it.
+package_group(
+    name = "above_kernels",
+    includes = [":above_estimator"],
+    packages = [
+        "//estimator/...",
+        "//neural",
+    ],
+)
+
+package_group(
+    name = "above_operators",
+    includes = [":above_kernels"],
+    packages = ["//neural/kernels/..."],
+)
+
+package_group(
+    name = "above_densities",
+    includes = [":above_operators"],
+    packages = ["//operators/..."],
+)
+
+package_group(
+    name = "above_io",
+    includes = [":above_densities"],
+    packages = ["//densities/..."],
+)
+
+package_group(
+    name = "above_base",
+    includes = [":above_io"],
+    packages = ["//io/..."],
+)

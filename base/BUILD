@@ -1,0 +1,32 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_test")
+
+package(default_visibility = ["//:above_base"])
+
+cc_library(
+    name = "error",
+    srcs = ["error.cc"],
+    hdrs = ["error.h"],
+    deps = ["@deps//:fmt"],
+)
+
+cc_library(
+    name = "parallel",
+    srcs = ["parallel.cc"],
+    hdrs = ["parallel.h"],
+)
+
+cc_library(
+    name = "random",
+    srcs = ["random.cc"],
+    hdrs = ["random.h"],
+    implementation_deps = ["@deps//:boost"],
+)
+
+condop_test(
+    name = "base_test",
+    deps = [
+        ":parallel",
+        ":random",
+    ],
+)

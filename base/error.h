@@ -1,0 +1,37 @@
+// Bad input is reported by std::invalid_argument, with a message fit to show to the user.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <string_view>
+
+namespace condop {
+namespace internal {
+[[noreturn]] void Throw(fmt::string_view message, fmt::format_args arguments);
+}  // namespace internal
+
+template <class... Args>
+[[noreturn]] void Refuse(fmt::format_string<const Args&...> message, const Args&... arguments) {
+  internal::Throw(message.get(), fmt::make_format_args(arguments...));
+}
+
+// State what must hold, so that a NaN fails the condition.
+template <class... Args>
+void Require(bool condition, fmt::format_string<const Args&...> message, const Args&... arguments) {
+  if (!condition) [[unlikely]] {
+    Refuse(message, arguments...);
+  }
+}
+
+// Returns work(), and puts `source`, such as a file's name, before any refusal.
+template <class Work>
+auto Naming(std::string_view source, const Work& work) {
+  try {
+    return work();
+  } catch (const std::invalid_argument& error) {
+    Refuse("{}: {}", source, error.what());
+  }
+}
+
+}  // namespace condop

@@ -1,0 +1,22 @@
+# What building and testing need. tools/bazel installs it outside the checkout.
+channels:
+  - conda-forge
+dependencies:
+  - bazel=7.7.1
+  - gxx=14.4
+  - sysroot_linux-64=2.28
+  - libtorch=2.10.0=cpu_mkl*
+  - eigen=5.0.1
+  - libboost-headers=1.91.0
+  - fmt=12.1.0
+  - nlohmann_json=3.12.0
+  - doctest=2.5.2
+  - cli11=2.7.2
+  - libhwy=1.4.0
+  - indicators=2.3
+  - fast_float=8.1.0
+  - libpng=1.6
+  - zlib=1.3
+  # Only for its copy of stb_truetype, which conda-forge does not package alone.
+  - imgui=1.92.8
+  - font-ttf-dejavu-sans-mono=2.37

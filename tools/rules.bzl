@@ -1,0 +1,55 @@
+"""Macros for the project's programs, tests and embedded files."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+
+def condop_binary(name, portable = False, **kwargs):
+    """A program.
+
+    Args:
+      name: The target's name.
+      portable: Link the C++ runtime in, so that only glibc is needed. Not with LibTorch.
+      **kwargs: Passed to cc_binary.
+    """
+    runtime = ["-l:libstdc++.a", "-static-libgcc"] if portable else ["-lstdc++"]
+    cc_binary(name = name, linkopts = runtime + ["-pthread"], **kwargs)
+
+def condop_test(name, deps, srcs = None, size = "small", **kwargs):
+    """A doctest program, by default from NAME.cc."""
+    cc_test(
+        name = name,
+        size = size,
+        srcs = srcs or [name + ".cc"],
+        linkopts = ["-lstdc++", "-pthread"],
+        deps = deps + [Label("//tools/testing")],
+        **kwargs
+    )
+
+def embed_file(name, src, function, **kwargs):
+    """A library that defines `std::string_view FUNCTION()`, the bytes of a file.
+
+    Args:
+      name: The target's name.
+      src: The file.
+      function: The function's name in namespace `condop::embedded`.
+      **kwargs: Passed to cc_library.
+    """
+
+    # The checksum makes the source, and so the object, change with the file.
+    native.genrule(
+        name = name + "_source",
+        srcs = [src],
+        outs = [name + ".cc"],
+        cmd = """cat > $@ <<EOF
+// $$(sha256sum < $<)
+#include <string_view>
+asm(R"(.pushsection .rodata
+{0}_begin: .incbin "$<"
+{0}_end:
+.popsection)");
+extern "C" [[gnu::visibility("hidden")]] const char {0}_begin[], {0}_end[];
+namespace condop::embedded {{
+std::string_view {0}() {{ return {{{0}_begin, {0}_end}}; }}
+}}
+EOF""".format(function),
+    )
+    cc_library(name = name, srcs = [name + ".cc"], additional_compiler_inputs = [src], **kwargs)
