@@ -40,7 +40,10 @@ package_group(
 package_group(
     name = "above_io",
     includes = [":above_densities"],
-    packages = ["//densities/..."],
+    packages = [
+        "//densities/...",
+        "//io/plot",
+    ],
 )
 
 package_group(

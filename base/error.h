@@ -12,15 +12,15 @@ namespace internal {
 }  // namespace internal
 
 template <class... Args>
-[[noreturn]] void Refuse(fmt::format_string<const Args&...> message, const Args&... arguments) {
+[[noreturn]] void Refuse(fmt::format_string<Args...> message, Args&&... arguments) {
   internal::Throw(message.get(), fmt::make_format_args(arguments...));
 }
 
 // State what must hold, so that a NaN fails the condition.
 template <class... Args>
-void Require(bool condition, fmt::format_string<const Args&...> message, const Args&... arguments) {
+void Require(bool condition, fmt::format_string<Args...> message, Args&&... arguments) {
   if (!condition) [[unlikely]] {
-    Refuse(message, arguments...);
+    internal::Throw(message.get(), fmt::make_format_args(arguments...));
   }
 }
 

@@ -8,35 +8,25 @@ exports_files(["fonts/DejaVuSans.ttf"])
 [
     cc_library(
         name = name,
-        hdrs = glob(["include/" + pattern]),
-        defines = defines,
-        includes = ["include"],
+        srcs = [
+            "lib/libpng16.a",
+            "lib/libz.a",
+        ] if name == "png" else [],
+        hdrs = glob(["include/" + name + "/**"]),
+        defines = ["FMT_HEADER_ONLY"] if name == "fmt" else [],
+        includes = ["include/" + name],
     )
-    for name, pattern, defines in [
-        ("boost", "boost/**", []),
-        ("cli11", "CLI/**", []),
-        ("doctest", "doctest/**", []),
-        ("fast_float", "fast_float/**", []),
-        ("fmt", "fmt/**", ["FMT_HEADER_ONLY"]),
-        ("highway", "hwy/**", []),
-        ("indicators", "indicators/**", []),
-        ("json", "nlohmann/**", []),
-        ("stb_truetype", "imstb_truetype.h", []),
+    for name in [
+        "boost",
+        "cli11",
+        "doctest",
+        "eigen",
+        "fast_float",
+        "fmt",
+        "highway",
+        "indicators",
+        "json",
+        "png",
+        "stb_truetype",
     ]
 ]
-
-cc_library(
-    name = "eigen",
-    hdrs = glob(["include/eigen3/**"]),
-    includes = ["include/eigen3"],
-)
-
-cc_library(
-    name = "png",
-    srcs = [
-        "lib/libpng16.a",
-        "lib/libz.a",
-    ],
-    hdrs = glob(["include/png*.h"]),
-    includes = ["include"],
-)

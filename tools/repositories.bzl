@@ -1,5 +1,19 @@
 """External repositories, all made from the pinned environment with no download."""
 
+_HEADERS = {
+    "boost": ["boost"],
+    "cli11": ["CLI"],
+    "doctest": ["doctest"],
+    "eigen": ["eigen3/Eigen"],
+    "fast_float": ["fast_float"],
+    "fmt": ["fmt"],
+    "highway": ["hwy"],
+    "indicators": ["indicators"],
+    "json": ["nlohmann"],
+    "png": ["png.h", "pngconf.h", "pnglibconf.h"],
+    "stb_truetype": ["imstb_truetype.h"],
+}
+
 def _files_impl(ctx):
     for path, text in ctx.attr.files.items():
         ctx.file(path, text, executable = False)
@@ -13,8 +27,13 @@ def _environment_impl(ctx):
     prefix = ctx.os.environ.get("CONDOP_ENV")
     if not prefix:
         fail("CONDOP_ENV is not set: run Bazel through tools/bazel.")
-    for folder in ["include", "lib", "fonts"]:
+    for folder in ["lib", "fonts"]:
         ctx.symlink(prefix + "/" + folder, folder)
+
+    # A folder each, so that one library's include path does not reveal the others.
+    for name, paths in _HEADERS.items():
+        for path in paths:
+            ctx.symlink(prefix + "/include/" + path, "include/" + name + "/" + path.split("/")[-1])
     ctx.symlink(ctx.attr.build_file, "BUILD")
 
 _environment = repository_rule(
