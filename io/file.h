@@ -1,0 +1,45 @@
+// Whole files in, and atomic files out.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace condop::io {
+
+inline constexpr std::size_t kMaxFileBytes = std::size_t{8} << 30;
+
+// The file's bytes; "-" is standard input. Refuses files over `max_bytes`.
+[[nodiscard]] std::string ReadFile(const std::filesystem::path& path,
+                                   std::size_t max_bytes = kMaxFileBytes);
+
+// What messages call the file.
+[[nodiscard]] std::string DisplayName(const std::filesystem::path& path);
+
+// In lower case, with its dot.
+[[nodiscard]] std::string Extension(const std::filesystem::path& path);
+
+// Collects bytes in a temporary file beside `path`, which replaces `path` on Commit().
+// Until then an existing file is untouched. Its permissions, and any link to it, are kept.
+class AtomicFile {
+ public:
+  explicit AtomicFile(const std::filesystem::path& path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void Write(std::string_view bytes);
+  void Commit();
+
+ private:
+  void Check(bool succeeded) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+};
+
+void WriteFile(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace condop::io

@@ -1,0 +1,62 @@
+#include "io/plot/scale.h"
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+
+#include "base/error.h"
+
+namespace condop::plot {
+namespace {
+
+double RoundStep(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  const double ratio = least / power;
+  return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
+}
+
+std::string PowerOfTen(double exponent) {
+  constexpr std::array kDigits = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  std::string text = "10";
+  for (const char c : std::to_string(std::lround(exponent)))
+    text += c == '-' ? "⁻" : kDigits[c - '0'];
+  return text;
+}
+
+}  // namespace
+
+double Scale::Share(double value) const {
+  return logarithmic ? std::log(value / lower) / std::log(upper / lower)
+                     : (value - lower) / (upper - lower);
+}
+
+Ticks MakeTicks(const Scale& scale, int most) {
+  const double lower = scale.logarithmic ? std::log10(scale.lower) : scale.lower;
+  const double upper = scale.logarithmic ? std::log10(scale.upper) : scale.upper;
+  Require(lower < upper && std::isfinite(upper - lower), "cannot draw an axis from {} to {}",
+          scale.lower, scale.upper);
+  const double step = std::max(RoundStep((upper - lower) / most), scale.logarithmic ? 1.0 : 0.0);
+  const double first = std::ceil(lower / step - 1e-9);
+
+  Ticks ticks{.title = scale.label};
+  // Labels of many digits would collide, and hide what changes along the axis.
+  const double skipped = std::abs(first) > 1e5 ? first : 0;
+  if (skipped != 0) {
+    ticks.title += fmt::format(" {} {:.15g}", skipped > 0 ? "−" : "+", std::abs(skipped) * step);
+  }
+  const bool plain = step >= 1e-4 && step <= 1e5;
+  const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-9)));
+  for (int k = 0; k <= most && (first + k) * step <= upper + 1e-9 * step; ++k) {
+    const double position = (first + k) * step;
+    const double shown = (first - skipped + k) * step + 0.0;
+    std::string label =
+        plain ? fmt::format("{:.{}f}", shown, decimals) : fmt::format("{:.7g}", shown);
+    boost::replace_all(label, "-", "−");
+    ticks.values.push_back(scale.logarithmic ? std::pow(10, position) : position);
+    ticks.labels.push_back(scale.logarithmic ? PowerOfTen(position) : label);
+  }
+  return ticks;
+}
+
+}  // namespace condop::plot

@@ -1,0 +1,29 @@
+// An axis's range, and round numbers to label it with.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace condop::plot {
+
+struct Scale {
+  std::string label;
+  double lower = 0;
+  double upper = 1;
+  bool logarithmic = false;
+
+  // 0 at `lower` and 1 at `upper`.
+  [[nodiscard]] double Share(double value) const;
+};
+
+struct Ticks {
+  std::vector<double> values;
+  std::vector<std::string> labels;
+  // The scale's label, with any offset that was taken off the ticks' labels.
+  std::string title;
+};
+
+// At most `most` ticks: 1, 2 or 5 times a power of ten apart, or whole powers of ten.
+[[nodiscard]] Ticks MakeTicks(const Scale& scale, int most);
+
+}  // namespace condop::plot
