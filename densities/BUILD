@@ -1,0 +1,128 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_test")
+
+package(default_visibility = ["//:above_densities"])
+
+cc_library(
+    name = "field",
+    srcs = ["field.cc"],
+    hdrs = ["field.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":grid",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "gaussian_mixture",
+    srcs = ["gaussian_mixture.cc"],
+    hdrs = ["gaussian_mixture.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":field",
+        "//base:random",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "grid",
+    srcs = ["grid.cc"],
+    hdrs = ["grid.h"],
+    implementation_deps = [
+        "//base:error",
+        "@deps//:boost",
+    ],
+    deps = ["@deps//:eigen"],
+)
+
+cc_library(
+    name = "holder",
+    srcs = ["holder.cc"],
+    hdrs = ["holder.h"],
+    implementation_deps = ["//base:error"],
+    deps = [":field"],
+)
+
+cc_library(
+    name = "kde",
+    srcs = ["kde.cc"],
+    hdrs = ["kde.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":field",
+        ":gaussian_mixture",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "marginals",
+    srcs = ["marginals.cc"],
+    hdrs = ["marginals.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":field",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "norms",
+    srcs = ["norms.cc"],
+    hdrs = ["norms.h"],
+    implementation_deps = [":holder"],
+    deps = [
+        ":field",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "sample_statistics",
+    srcs = ["sample_statistics.cc"],
+    hdrs = ["sample_statistics.h"],
+    implementation_deps = [
+        "//base:error",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "joint_file",
+    srcs = ["joint_file.cc"],
+    hdrs = ["joint_file.h"],
+    implementation_deps = [
+        "//base:error",
+        "//io:file",
+        "//io:npy",
+        "@deps//:fmt",
+    ],
+    deps = [":field"],
+)
+
+condop_test(
+    name = "grid_test",
+    deps = [
+        ":grid",
+        ":holder",
+        ":joint_file",
+        ":marginals",
+        ":norms",
+        "//base:random",
+        "//io:file",
+        "//io:npy",
+    ],
+)
+
+condop_test(
+    name = "mixture_test",
+    deps = [
+        ":gaussian_mixture",
+        ":kde",
+        ":marginals",
+        ":norms",
+        ":sample_statistics",
+    ],
+)

@@ -1,0 +1,105 @@
+#include "densities/kde.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/error.h"
+
+namespace condop::densities {
+namespace {
+
+using Eigen::ArrayXd;
+using Eigen::MatrixXd;
+
+void CheckSamples(const MatrixXd& samples, Index fewest) {
+  Require(samples.rows() > 0 && samples.cols() >= fewest && samples.allFinite(),
+          "a kernel estimate needs at least {} samples, all finite", fewest);
+}
+
+// The axis's nodes, then more on each side: even ones as far as the kernel reaches, and one at
+// the farthest sample, which is all that remote samples need.
+Axis Extended(const Axis& axis, double least, double most, double bandwidth) {
+  std::vector<double> nodes(axis.nodes.begin(), axis.nodes.end());
+  const double step = std::max(axis.weights.mean(), bandwidth / 8);
+  const auto extend = [&](double edge, double extreme, double side) {
+    const double distance = side * (extreme - edge);
+    for (int k = 1; k * step < std::min(distance, 10 * bandwidth + step); ++k) {
+      nodes.push_back(edge + side * k * step);
+    }
+    if (distance > 0) nodes.push_back(extreme);
+  };
+  extend(axis.nodes[0], least, -1);
+  extend(axis.nodes[axis.nodes.size() - 1], most, 1);
+  std::ranges::sort(nodes);
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  return {ArrayXd::Map(nodes.data(), std::ssize(nodes)), ArrayXd::Ones(std::ssize(nodes))};
+}
+
+// Convolves the slowest axis of `log_mass`, from nodes `from` to `to`, and makes it the fastest.
+ArrayXd Convolve(const ArrayXd& log_mass, const ArrayXd& from, const ArrayXd& to,
+                 double bandwidth) {
+  const Index lines = log_mass.size() / from.size();
+  const Eigen::ArrayXXd input = log_mass.reshaped(lines, from.size()).transpose();
+  const ArrayXd weights =
+      ArrayXd::Constant(from.size(), 1 / (bandwidth * std::sqrt(2 * std::numbers::pi)));
+  Eigen::ArrayXXd output(to.size(), lines);
+  ArrayXd terms(from.size());
+  for (Index i = 0; i < to.size(); ++i) {
+    const ArrayXd log_kernel = -((from - to[i]) / bandwidth).square() / 2;
+    for (Index line = 0; line < lines; ++line) {
+      terms = input.col(line) + log_kernel;
+      output(i, line) = LogSumExp(terms, weights);
+    }
+  }
+  return output.reshaped();
+}
+
+}  // namespace
+
+MatrixXd SilvermanCovariance(const MatrixXd& samples) {
+  CheckSamples(samples, 2);
+  const auto d = static_cast<double>(samples.rows());
+  const auto n = static_cast<double>(samples.cols());
+  const MatrixXd centred = samples.colwise() - samples.rowwise().mean();
+  return centred * centred.transpose() / (n - 1) * std::pow(4 / ((d + 2) * n), 2 / (d + 4));
+}
+
+ArrayXd SilvermanBandwidths(const MatrixXd& samples) {
+  return SilvermanCovariance(samples).diagonal().cwiseSqrt();
+}
+
+GaussianMixture Kde(const MatrixXd& samples, const MatrixXd& covariance) {
+  CheckSamples(samples, 1);
+  std::vector<Gaussian> parts;
+  for (const auto& sample : samples.colwise()) parts.push_back({sample, covariance});
+  return Naming("the kernel",
+                [&] { return GaussianMixture(ArrayXd::Ones(samples.cols()), parts); });
+}
+
+LogField LogBinnedKde(const MatrixXd& samples, const ArrayXd& bandwidths, const Domain& domain) {
+  CheckSamples(samples, 1);
+  const std::vector<Axis> axes = Product(domain.target, domain.given).axes();
+  Require(samples.rows() == std::ssize(axes) && bandwidths.size() == samples.rows(),
+          "the samples and the bandwidths must have {} coordinates, as the grid has", axes.size());
+  Require(bandwidths.allFinite() && (bandwidths > 0).all(), "bandwidths must be positive");
+
+  std::vector<Axis> extended;
+  for (Index a = 0; a < samples.rows(); ++a) {
+    extended.push_back(
+        Extended(axes[a], samples.row(a).minCoeff(), samples.row(a).maxCoeff(), bandwidths[a]));
+  }
+  const Grid bins(extended);
+  ArrayXd mass = ArrayXd::Zero(bins.size());
+  for (const auto& sample : samples.colwise()) {
+    for (const auto [node, share] : bins.Corners(sample)) mass[node] += share;
+  }
+
+  ArrayXd logs = (mass / mass.sum()).unaryExpr([](double m) { return std::log(m); });
+  for (Index a = 0; a < samples.rows(); ++a) {
+    logs = Convolve(logs, extended[a].nodes, axes[a].nodes, bandwidths[a]);
+  }
+  return {domain, logs.reshaped(domain.given.size(), domain.target.size()).transpose()};
+}
+
+}  // namespace condop::densities

@@ -1,0 +1,164 @@
+#include "operators/condition.h"
+
+#include <fmt/ranges.h>
+#include <sys/mman.h>
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "base/error.h"
+#include "base/parallel.h"
+
+namespace condop::operators {
+namespace {
+
+using densities::Domain;
+using densities::Field;
+using densities::LogField;
+using Eigen::ArrayXd;
+using Eigen::Index;
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+// A marginal outside [1 / kExtreme, kExtreme] may have lost digits, or its reciprocal may.
+constexpr double kExtreme = 1e200;
+
+std::string Describe(const Eigen::VectorXd& given) {
+  return fmt::format("{:.12g}", fmt::join(given.begin(), given.end(), ", "));
+}
+
+void CheckValues(bool valid, const Eigen::VectorXd& given) {
+  if (!valid) Refuse("the joint is negative, infinite or NaN at given = {}", Describe(given));
+}
+
+// Makes `logs` a log conditional, and returns the log marginal.
+double NormaliseLogs(Eigen::Ref<ArrayXd> logs, const Domain& domain, const Eigen::VectorXd& given) {
+  const double peak = logs.maxCoeff<Eigen::PropagateNaN>();
+  CheckValues(peak < kInfinity, given);
+  if (peak == -kInfinity) {
+    Refuse("the marginal is zero at given = {}, so no conditional exists there", Describe(given));
+  }
+  logs -= peak;
+  const double rest = densities::LogSumExp(logs, domain.target.weights());
+  logs -= rest;
+  return peak + rest;
+}
+
+ArrayXd Logs(const ArrayXd& values) {
+  return values.unaryExpr([](double value) { return std::log(value); });
+}
+
+ArrayXd Exps(const ArrayXd& logs) {
+  return logs.unaryExpr([](double value) { return std::exp(value); });
+}
+
+template <class Body>
+void ForColumns(const Eigen::ArrayXXd& values, const Body& body) {
+  // Tasks of 4 MB repay a thread, and keep two threads off one huge page.
+  ParallelRanges(values.cols(), 1 + (1 << 19) / values.rows(), [&](Index j, Index end) {
+    for (; j < end; ++j) body(j);
+  });
+}
+
+// Each column is read from memory once, and is still in cache when it is scaled.
+void Divide(const Field& joint, Eigen::ArrayXXd& kernel) {
+  ForColumns(joint.values, [&](Index j) {
+    const auto column = joint.values.col(j);
+    const double marginal = (column * joint.domain.target.weights()).sum();
+    if (marginal > 1 / kExtreme && marginal < kExtreme && column.minCoeff() >= 0) {
+      kernel.col(j) = column * (1 / marginal);
+    } else {
+      ArrayXd logs = Logs(column);
+      NormaliseLogs(logs, joint.domain, joint.domain.given.Point(j));
+      kernel.col(j) = Exps(logs);
+    }
+  });
+}
+
+// Faulting in a large result by small pages takes longer than the division does.
+void AdviseHugePages(Eigen::ArrayXXd& values) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  void* start = values.data();
+  std::size_t bytes = values.size() * sizeof(double);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+}
+
+template <class LogColumn>
+Conditional Interpolate(const Domain& domain, const Eigen::VectorXd& given,
+                        const LogColumn& log_column) {
+  const std::vector<densities::Corner> corners = domain.given.Corners(given);
+  Eigen::ArrayXXd terms(std::ssize(corners), domain.target.size());
+  ArrayXd shares(terms.rows());
+  for (Index c = 0; c < terms.rows(); ++c) {
+    terms.row(c) = log_column(corners[c].node).transpose();
+    shares[c] = corners[c].share;
+  }
+  ArrayXd logs = ArrayXd::NullaryExpr(
+      terms.cols(), [&](Index i) { return densities::LogSumExp(terms.col(i), shares); });
+  const double log_marginal = NormaliseLogs(logs, domain, given);
+  return {domain.target, Exps(logs), logs, log_marginal};
+}
+
+}  // namespace
+
+Field KernelCondition(const Field& joint) {
+  densities::CheckShape(joint.domain, joint.values);
+  Field kernel{joint.domain, Eigen::ArrayXXd(joint.values.rows(), joint.values.cols())};
+  AdviseHugePages(kernel.values);
+  Divide(joint, kernel.values);
+  return kernel;
+}
+
+Field KernelCondition(Field&& joint) {
+  densities::CheckShape(joint.domain, joint.values);
+  Divide(joint, joint.values);
+  return std::move(joint);
+}
+
+LogField KernelCondition(LogField joint) {
+  densities::CheckShape(joint.domain, joint.values);
+  ForColumns(joint.values, [&](Index j) {
+    NormaliseLogs(joint.values.col(j), joint.domain, joint.domain.given.Point(j));
+  });
+  return joint;
+}
+
+double Conditional::LogAmplification() const {
+  return std::log1p(grid.Volume() * density.maxCoeff()) - log_marginal;
+}
+
+Conditional Condition(const Field& joint, const Eigen::VectorXd& given) {
+  densities::CheckShape(joint.domain, joint.values);
+  return Interpolate(joint.domain, given, [&](Index j) { return Logs(joint.values.col(j)); });
+}
+
+Conditional Condition(const LogField& joint, const Eigen::VectorXd& given) {
+  densities::CheckShape(joint.domain, joint.values);
+  return Interpolate(joint.domain, given, [&](Index j) { return joint.values.col(j); });
+}
+
+Univariate Coordinate(const Conditional& conditional, Index axis) {
+  const densities::Grid& grid = conditional.grid;
+  Require(axis >= 0 && axis < grid.dimension(), "the target has no axis {}", axis);
+  const densities::Axis& line = grid.axes()[axis];
+  Index stride = 1;
+  for (Index a = axis + 1; a < grid.dimension(); ++a) stride *= grid.axes()[a].nodes.size();
+
+  std::vector<double> nodes(line.nodes.begin(), line.nodes.end());
+  std::vector<double> density(nodes.size());
+  for (Index node = 0; node < grid.size(); ++node) {
+    const Index i = node / stride % line.nodes.size();
+    density[i] += conditional.density[node] * (grid.weights()[node] / line.weights[i]);
+  }
+  if (const double overhang = line.Overhang(); overhang > 0) {
+    nodes.insert(nodes.begin(), nodes.front() - overhang);
+    nodes.push_back(nodes.back() + overhang);
+    density.insert(density.begin(), density.front());
+    density.push_back(density.back());
+  }
+  return {std::move(nodes), std::move(density)};
+}
+
+}  // namespace condop::operators

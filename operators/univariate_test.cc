@@ -1,0 +1,80 @@
+#include "operators/univariate.h"
+
+#include <boost/math/distributions/normal.hpp>
+#include <cmath>
+
+#include "base/random.h"
+#include "tools/testing/testing.h"
+
+namespace condop::operators {
+namespace {
+
+using testing::Near;
+
+TEST_CASE("The triangle 2(1 - x) has its closed forms") {
+  const Univariate triangle({0, 0.3, 1}, {10, 7, 0});
+  CHECK(triangle.Pdf(0.25) == Near(1.5, 1e-14));
+  CHECK(triangle.Pdf(-0.1) == 0);
+  CHECK(triangle.Cdf(0.5) == Near(0.75, 1e-14));
+  CHECK(triangle.Quantile(0.96) == Near(0.8, 1e-14));
+  CHECK(triangle.Mean() == Near(1.0 / 3, 1e-14));
+  CHECK(triangle.Mode() == 0);
+  const auto region = triangle.HighestDensityRegion(0.75);
+  REQUIRE(region.size() == 1);
+  CHECK(region[0].lower == 0);
+  CHECK(region[0].upper == Near(0.5, 1e-10));
+}
+
+TEST_CASE("Two far normal modes give two intervals") {
+  std::vector<double> nodes;
+  std::vector<double> density;
+  for (int i = -3000; i <= 3000; ++i) {
+    nodes.push_back(i / 100.0);
+    density.push_back(pdf(boost::math::normal(20), std::abs(nodes.back())));
+  }
+  const auto region = Univariate(nodes, density).HighestDensityRegion(0.95);
+  const double half = quantile(boost::math::normal(), 0.975);
+  REQUIRE(region.size() == 2);
+  CHECK(region[0].lower == Near(-20 - half, 1e-4));  // Of the order of the spacing squared.
+  CHECK(region[1].lower == Near(20 - half, 1e-4));
+}
+
+TEST_CASE("A point mass is every summary") {
+  const Univariate point({7}, {0});
+  CHECK((point.Mean() == 7 && point.Mode() == 7 && point.Quantile(0.1) == 7));
+  CHECK((point.Mass(7) == 1 && point.Pdf(7) == 0 && point.Cdf(7) == 1 && point.Cdf(6.9) == 0));
+}
+
+TEST_CASE(
+    "With zeros and plateaus, quantiles invert the CDF and regions nest and hold their mass") {
+  Random random{1};
+  for (int trial = 0; trial < 500; ++trial) {
+    std::vector<double> nodes = {0};
+    std::vector<double> density = {1};
+    for (int i = random.Integer(1, 12); i > 0; --i) {
+      nodes.push_back(nodes.back() + random.LogUniform(0.01, 10));
+      density.push_back(random.Integer(0, 2));
+    }
+    const Univariate distribution(nodes, density);
+    const double level = random.Uniform(0.01, 0.9);
+    CHECK(distribution.Cdf(distribution.Quantile(level)) == Near(level, 1e-12));
+    const auto outer = distribution.HighestDensityRegion(level + 0.05);
+    double mass = 0;
+    for (const Interval& inner : distribution.HighestDensityRegion(level)) {
+      mass += distribution.Cdf(inner.upper) - distribution.Cdf(inner.lower);
+      CHECK(std::ranges::any_of(outer, [&](const Interval& o) {
+        return o.lower <= inner.lower + 1e-9 && inner.upper <= o.upper + 1e-9;
+      }));
+    }
+    CHECK(mass == Near(level, 1e-9));
+  }
+}
+
+TEST_CASE("Invalid distributions and levels are refused") {
+  CHECK_REFUSES(Univariate({0, 0}, {1, 1}), "must increase");
+  CHECK_REFUSES(Univariate({0, 1}, {0, 0}), "mass must be positive");
+  CHECK_REFUSES(Univariate({0, 1}, {1, 1}).Quantile(NAN), "not in [0, 1]");
+}
+
+}  // namespace
+}  // namespace condop::operators
