@@ -1,0 +1,74 @@
+#include "neural/kernels/model_file.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+
+namespace condop::kernels {
+namespace {
+
+constexpr std::string_view kFormat = "condop-model";
+constexpr std::string_view kFamily = "neural_operator";
+
+void Check(const Model& model) {
+  CheckWeights(model.architecture, model.weights);
+  const std::size_t axes = model.architecture.modes.size();
+  Require(model.input.axes.size() == axes && model.input.grid.size() == axes &&
+              std::ssize(model.input.channels) == model.architecture.in_channels,
+          "the input's axes or channels do not match the architecture");
+}
+
+}  // namespace
+
+void CheckWeights(const Architecture& architecture, const io::FloatArrays& weights) {
+  const std::vector<WeightShape> shapes = WeightShapes(architecture);
+  for (const auto& [name, shape] : shapes) {
+    const auto found = weights.find(name);
+    Require(found != weights.end(), "the weight {} is missing", name);
+    Require(found->second.shape == shape, "the weight {} has shape {}, not {}", name,
+            found->second.shape, shape);
+    Require(std::ranges::all_of(found->second.values, [](float v) { return std::isfinite(v); }),
+            "the weight {} is not finite", name);
+  }
+  Require(weights.size() == shapes.size(), "there are {} weights, but the architecture has {}",
+          weights.size(), shapes.size());
+}
+
+std::string EncodeModel(const Model& model) {
+  Check(model);
+  return io::EncodeSafetensors({.metadata = {{"format", std::string(kFormat)},
+                                             {"version", std::to_string(kModelFormatVersion)},
+                                             {"family", std::string(kFamily)},
+                                             {"architecture", io::DumpJson(model.architecture)},
+                                             {"input", io::DumpJson(model.input)},
+                                             {"training", io::DumpJson(model.training)}},
+                                .arrays = model.weights});
+}
+
+Model ParseModel(std::string_view bytes, InputKind kind) {
+  io::Safetensors file = io::ParseSafetensors(bytes);
+  auto& metadata = file.metadata;
+  Require(metadata["format"] != "condop-checkpoint",
+          "this is a checkpoint; the model is model.safetensors, written when training ends");
+  Require(metadata["format"] == kFormat, "not a condop model");
+  Require(metadata["version"] == std::to_string(kModelFormatVersion),
+          "the model has format version {}, and this release reads version {}; upgrade condop",
+          metadata["version"], kModelFormatVersion);
+  Require(metadata["family"] == kFamily, "the model is a \"{}\", which this release cannot run",
+          metadata["family"]);
+
+  Model model{
+      .architecture = io::ReadSettings<Architecture>(io::ParseJson(metadata["architecture"])),
+      .input = io::ReadSettings<InputDescription>(io::ParseJson(metadata["input"])),
+      .training = io::ParseJson(metadata["training"]),
+      .weights = std::move(file.arrays)};
+  Require(model.input.kind == kind, "the model's input kind is {}, but {} is needed here",
+          io::DumpJson(model.input.kind), io::DumpJson(kind));
+  Check(model);
+  return model;
+}
+
+}  // namespace condop::kernels

@@ -1,0 +1,192 @@
+#include "neural/trainer.h"
+
+#include <ATen/Context.h>
+#include <ATen/ops/_fused_adam.h>
+#include <ATen/ops/_fused_adamw.h>
+#include <ATen/ops/full.h>
+#include <ATen/ops/stack.h>
+#include <ATen/ops/zeros_like.h>
+#include <c10/core/GradMode.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <limits>
+
+#include "base/error.h"
+#include "base/random.h"
+#include "io/file.h"
+#include "io/progress.h"
+#include "neural/checkpoint.h"
+
+namespace condop::neural {
+namespace {
+
+namespace fs = std::filesystem;
+
+Parameters ZerosLike(const Parameters& parameters) {
+  Parameters zeros;
+  for (const auto& [name, tensor] : parameters) zeros[name] = at::zeros_like(tensor);
+  return zeros;
+}
+
+void Copy(const Parameters& from, const Parameters& to) {
+  for (const auto& [name, tensor] : from) to.at(name).detach().copy_(tensor.detach());
+}
+
+const Metrics& Best(const std::vector<Metrics>& history) {
+  return *std::ranges::min_element(history, {}, &Metrics::validation_loss);
+}
+
+void RequireFinite(double value, std::string_view what, std::int64_t step) {
+  if (std::isfinite(value)) return;
+  throw std::runtime_error(
+      fmt::format("the {} is {} at step {}; try a lower learning_rate", what, value, step));
+}
+
+class Run {
+ public:
+  Run(const Parameters& parameters, const Objective& objective, const TrainOptions& options,
+      fs::path folder)
+      : objective_(objective),
+        options_(options),
+        folder_(std::move(folder)),
+        settings_{{"train", options}, {"objective", objective.settings}},
+        tensors_{{"weights/", parameters},
+                 {"best/", ZerosLike(parameters)},
+                 {"mean/", ZerosLike(parameters)},
+                 {"square/", ZerosLike(parameters)}} {}
+
+  TrainSummary Finish() {
+    fs::create_directories(folder_);
+    if (fs::exists(checkpoint_path())) {
+      Resume();
+    } else {
+      Record(0, 0);
+    }
+    io::WriteFile(folder_ / "settings.json", io::DumpJson(settings_, 2) + "\n");
+
+    const std::int64_t first = history_.back().step;
+    io::Progress progress(options_.steps, first);
+    double loss_sum = 0;
+    for (std::int64_t done = first + 1; done <= options_.steps; ++done) {
+      loss_sum += Update(done - 1);
+      if (done % options_.validate_every == 0 || done == options_.steps) {
+        Record(done, loss_sum / static_cast<double>(done - history_.back().step));
+        loss_sum = 0;
+      }
+      progress.Update(done, fmt::format("validation {:.4f}", history_.back().validation_loss));
+    }
+    Copy(tensors_.at("best/"), tensors_.at("weights/"));
+    return {.resumed_from = first,
+            .initial_validation_loss = history_.front().validation_loss,
+            .best_step = Best(history_).step,
+            .best_validation_loss = Best(history_).validation_loss,
+            .seconds = history_.back().seconds};
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  [[nodiscard]] fs::path checkpoint_path() const { return folder_ / "checkpoint.safetensors"; }
+
+  void Resume() {
+    const std::string bytes = io::ReadFile(checkpoint_path());
+    Naming(checkpoint_path().string(), [&] {
+      Checkpoint checkpoint = ParseCheckpoint(bytes, settings_);
+      for (const auto& [prefix, tensors] : tensors_) Import(checkpoint.arrays, tensors, prefix);
+      history_ = std::move(checkpoint.history);
+    });
+    for (const Metrics& line : history_) plateau_.Observe(line.validation_loss, options_);
+    earlier_seconds_ = history_.back().seconds;
+    WriteMetrics();
+  }
+
+  double Update(std::int64_t step) {
+    Random stream{options_.seed, static_cast<std::uint64_t>(step)};
+    at::manual_seed(stream.Integer(0, std::numeric_limits<int>::max()));
+    for (const auto& [name, tensor] : tensors_.at("weights/")) tensor.mutable_grad().reset();
+    const at::Tensor loss = objective_.training_loss(step);
+    RequireFinite(loss.item<double>(), "training loss", step);
+    loss.backward();
+
+    const c10::NoGradGuard no_gradients;
+    std::vector<at::Tensor> weights, gradients, means, squares, norms;
+    for (const auto& [name, tensor] : tensors_.at("weights/")) {
+      if (!tensor.grad().defined()) continue;
+      weights.push_back(tensor);
+      gradients.push_back(tensor.grad());
+      means.push_back(tensors_.at("mean/").at(name));
+      squares.push_back(tensors_.at("square/").at(name));
+      norms.push_back(tensor.grad().norm());
+    }
+    const double norm = at::stack(norms).norm().item<double>();
+    RequireFinite(norm, "gradient's norm", step);
+    if (options_.max_gradient_norm > 0 && norm > options_.max_gradient_norm) {
+      for (const at::Tensor& gradient : gradients) gradient.mul_(options_.max_gradient_norm / norm);
+    }
+
+    const std::vector<at::Tensor> counts(
+        weights.size(), at::full({}, step + 1, weights.front().options().dtype(at::kFloat)));
+    const auto update = options_.optimizer == Optimizer::kAdam ? at::_ops::_fused_adam_::call
+                                                               : at::_ops::_fused_adamw_::call;
+    update(weights, gradients, means, squares, {}, counts, LearningRate(options_, step, plateau_),
+           /*beta1=*/0.9, /*beta2=*/0.999, options_.weight_decay, /*eps=*/1e-8, /*amsgrad=*/false,
+           /*maximize=*/false, {}, {});
+    return loss.item<double>();
+  }
+
+  void Record(std::int64_t step, double training_loss) {
+    const c10::NoGradGuard no_gradients;
+    const double validation_loss = objective_.validation_loss();
+    RequireFinite(validation_loss, "validation loss", step);
+    history_.push_back(
+        {.step = step,
+         .training_loss = training_loss,
+         .validation_loss = validation_loss,
+         .learning_rate = LearningRate(options_, std::max<std::int64_t>(step - 1, 0), plateau_),
+         .seconds =
+             earlier_seconds_ + std::chrono::duration<double>(Clock::now() - start_).count()});
+    plateau_.Observe(validation_loss, options_);
+    if (Best(history_).step == step) Copy(tensors_.at("weights/"), tensors_.at("best/"));
+
+    Checkpoint checkpoint{settings_, history_, {}};
+    for (const auto& [prefix, tensors] : tensors_) checkpoint.arrays.merge(Export(tensors, prefix));
+    io::WriteFile(checkpoint_path(), EncodeCheckpoint(std::move(checkpoint)));
+    WriteMetrics();
+  }
+
+  void WriteMetrics() const {
+    std::string lines;
+    for (const Metrics& metrics : history_) {
+      io::Json line = metrics;
+      if (metrics.step == 0) line["training_loss"] = nullptr;
+      lines += io::DumpJson(line) + "\n";
+    }
+    io::WriteFile(folder_ / "metrics.jsonl", lines);
+  }
+
+  const Objective& objective_;
+  const TrainOptions& options_;
+  fs::path folder_;
+  io::Json settings_;
+  std::map<std::string, Parameters> tensors_;  // By their prefix in the checkpoint.
+  std::vector<Metrics> history_;
+  Plateau plateau_;
+  Clock::time_point start_ = Clock::now();
+  double earlier_seconds_ = 0;
+};
+
+}  // namespace
+
+TrainSummary Train(const Parameters& parameters, const Objective& objective,
+                   const TrainOptions& options, const fs::path& folder) {
+  Validate(options);
+  // By default glibc returns each large buffer to the system, and every step faults it in again.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  return Run(parameters, objective, options, folder).Finish();
+}
+
+}  // namespace condop::neural
