@@ -1,0 +1,8 @@
+# The peers that the benchmarks compare with. Nothing else needs them.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - numpy=2.5
+  - statsmodels=0.15.0
+  - time

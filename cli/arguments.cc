@@ -1,0 +1,55 @@
+#include "cli/arguments.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/error.h"
+#include "io/number.h"
+#include "io/option_values.h"
+#include "io/plot/figure.h"
+#include "io/table_header.h"
+
+namespace condop::cli {
+
+std::vector<double> Probabilities(std::string_view option, std::string_view text) {
+  std::vector<double> levels = io::Numbers(option, text);
+  for (const double level : levels) {
+    Require(level > 0 && level < 1, "{}: {} is not between 0 and 1; write 90% as 0.9", option,
+            level);
+    Require(std::ranges::count(levels, level) == 1, "{}: {} is listed twice", option, level);
+  }
+  return levels;
+}
+
+std::vector<double> QueryValues(const Arguments& arguments) {
+  std::vector<double> values;
+  for (std::string_view text : arguments.at) {
+    if (const std::size_t equals = text.rfind('='); equals != std::string_view::npos) {
+      const std::string given(io::Trim(arguments.given));
+      Require(io::FindColumn({&given, 1}, text.substr(0, equals)).has_value(),
+              "--at: {:?} is not the given column", text.substr(0, equals));
+      text.remove_prefix(equals + 1);
+    }
+    const std::vector<double> numbers = io::Numbers("--at", text);
+    Require(numbers.size() == 1,
+            "--at takes one number with a decimal point, not {:?}; repeat --at for more", text);
+    values.push_back(numbers[0]);
+  }
+  return values;
+}
+
+void CheckFiles(const Arguments& arguments) {
+  const std::vector inputs = {arguments.data, arguments.rows, arguments.model};
+  Require(std::ranges::count(inputs, "-") <= 1, "only one file can come from standard input");
+  if (!arguments.plot.empty()) Naming("--plot", [&] { plot::CheckFigureName(arguments.plot); });
+  for (const std::string& input : inputs) {
+    for (const auto& [option, output] :
+         {std::pair{"--out", arguments.out}, {"--plot", arguments.plot}}) {
+      std::error_code absent;
+      Require(!std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, absent),
+              "{} would overwrite the input {}", option, output);
+    }
+  }
+}
+
+}  // namespace condop::cli

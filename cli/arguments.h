@@ -1,0 +1,42 @@
+// The command line as typed, and the checks that turn its text into values.
+// Each refusal names its option.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace condop::cli {
+
+struct Arguments {
+  std::string data;
+  std::string target;
+  std::string given;
+  std::vector<std::string> at;
+  std::string rows;
+  std::optional<std::string> quantiles;
+  std::optional<std::string> hdr;
+  std::string grid;
+  std::string out;
+  std::string plot;
+  std::string format = "table";
+  std::vector<std::string> missing;
+  std::string model;
+  std::string count;
+  std::string seed = "0";
+  std::string target_range;
+  std::string given_range;
+  int target_axis = 0;
+  bool log = false;
+};
+
+// Distinct, and strictly between 0 and 1. An empty text gives none.
+[[nodiscard]] std::vector<double> Probabilities(std::string_view option, std::string_view text);
+// The values of --at, each written V or GIVEN=V.
+[[nodiscard]] std::vector<double> QueryValues(const Arguments& arguments);
+
+// Refuses, before any work, files that cannot go together or would overwrite an input.
+void CheckFiles(const Arguments& arguments);
+
+}  // namespace condop::cli

@@ -1,0 +1,13 @@
+// The subcommands; docs/commands.md describes them.
+#pragma once
+
+#include "cli/arguments.h"
+
+namespace condop::cli {
+
+void RunCondition(const Arguments& arguments);
+void RunPredict(const Arguments& arguments);
+void RunSample(const Arguments& arguments);
+void RunExact(const Arguments& arguments);
+
+}  // namespace condop::cli

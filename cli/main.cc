@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "cli/commands.h"
+#include "cli/report.h"
+#include "estimator/pretrained.h"
+#include "io/program.h"
+
+namespace condop::cli {
+namespace {
+
+void AddTable(CLI::App& command, Arguments& a) {
+  command.add_option("DATA", a.data, "A table with a header line; - reads standard input")
+      ->required()
+      ->type_name("");
+  command.add_option("--target", a.target, "The column to describe")
+      ->required()
+      ->type_name("COLUMN");
+  command.add_option("--given", a.given, "The numeric column to condition on")
+      ->required()
+      ->type_name("COLUMN");
+  command
+      .add_option("--missing", a.missing, "Cells that mean missing, beside empty ones, NA and NaN")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("V,V");
+  command.add_option("--model", a.model, "An operator to use instead of the built-in one")
+      ->type_name("FILE");
+}
+
+void AddAt(CLI::App& command, Arguments& a) {
+  command.add_option("--at", a.at, "A value of the given; repeat for more")
+      ->allow_extra_args(false)
+      ->type_name("V");
+}
+
+CLI::Option* AddRows(CLI::App& command, Arguments& a) {
+  return command.add_option("--rows", a.rows, "A table with the given column")->type_name("NEW");
+}
+
+void AddLevels(CLI::App& command, Arguments& a) {
+  command.add_option("--quantiles", a.quantiles, "Default 0.05,0.5,0.95")->type_name("P,P");
+  command.add_option("--hdr", a.hdr, "Probabilities of highest-density regions")->type_name("P,P");
+}
+
+void AddGrid(CLI::App& command, Arguments& a) {
+  command.add_option("--grid", a.grid, "Export the densities at N even values of the target")
+      ->type_name("LO,HI,N");
+  command.add_option("--out", a.out, "Where --grid writes: .csv or .npy")->type_name("FILE");
+}
+
+void AddReport(CLI::App& command, Arguments& a) {
+  AddAt(command, a);
+  AddLevels(command, a);
+  command.add_option("--plot", a.plot, "Draw a figure: .png or .svg")->type_name("FILE");
+  command.add_option("--format", a.format, "Default table")
+      ->check(CLI::IsMember({"table", "csv", "json"}))
+      ->type_name("");
+}
+
+void AddExact(CLI::App& command, Arguments& a) {
+  command.add_option("JOINT", a.data, "A two-dimensional .npy array")->required()->type_name("");
+  command.add_option("--target-range", a.target_range, "The target's first and last node")
+      ->required()
+      ->type_name("LO,HI");
+  command.add_option("--given-range", a.given_range, "The given's first and last node")
+      ->required()
+      ->type_name("LO,HI");
+  command
+      .add_option("--target-axis", a.target_axis,
+                  "The array's axis along which the target runs; default 0")
+      ->check(CLI::IsMember({0, 1}))
+      ->type_name("");
+  command.add_flag("--log", a.log, "The array holds log densities");
+  command
+      .add_option("--out", a.out,
+                  "Write the conditional densities: at each --at, or else at every node")
+      ->type_name("FILE.npy");
+  AddReport(command, a);
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("The distribution of one column, the target, given another.", "condop");
+  app.require_subcommand(0, 1);
+  app.set_version_flag("--version", [] {
+    return fmt::format("condop {}\nmodel sha256 {}\ninstruction set {}", kVersion,
+                       estimator::Pretrained::Shipped().Hash(), estimator::InstructionSet());
+  });
+  Arguments a;
+
+  CLI::App& condition =
+      *app.add_subcommand("condition", "Summarise and draw the conditional distribution");
+  AddTable(condition, a);
+  AddReport(condition, a);
+  AddGrid(condition, a);
+
+  CLI::App& predict =
+      *app.add_subcommand("predict", "Summarise it for each row of another table, as CSV");
+  AddTable(predict, a);
+  AddRows(predict, a)->required();
+  AddLevels(predict, a);
+  AddGrid(predict, a);
+
+  CLI::App& sample = *app.add_subcommand("sample", "Draw from it, as CSV");
+  AddTable(sample, a);
+  AddAt(sample, a);
+  AddRows(sample, a);
+  sample.add_option("--count", a.count, "Draws for each value or row")->required()->type_name("N");
+  sample.add_option("--seed", a.seed, "Default 0")->type_name("S");
+
+  CLI::App& exact =
+      *app.add_subcommand("exact", "Condition a joint density that is known on a grid");
+  AddExact(exact, a);
+
+  return io::RunProgram(app, argc, argv, [&] {
+    Require(!app.get_subcommands().empty(),
+            "choose a command: condition, predict, sample or exact\nRun with --help for more.");
+    CheckFiles(a);
+    if (condition) RunCondition(a);
+    if (predict) RunPredict(a);
+    if (sample) RunSample(a);
+    if (exact) RunExact(a);
+    return 0;
+  });
+}
+
+}  // namespace
+}  // namespace condop::cli
+
+int main(int argc, char** argv) { return condop::cli::Main(argc, argv); }

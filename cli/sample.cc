@@ -1,0 +1,47 @@
+#include <cmath>
+#include <limits>
+
+#include "base/error.h"
+#include "base/random.h"
+#include "cli/commands.h"
+#include "cli/fit.h"
+#include "cli/new_rows.h"
+#include "cli/report.h"
+#include "io/option_values.h"
+
+namespace condop::cli {
+
+void RunSample(const Arguments& arguments) {
+  Require(arguments.at.empty() != arguments.rows.empty(), "sample takes either --at or --rows");
+  const std::uint64_t count = io::WholeNumber("--count", arguments.count, 1, 1'000'000'000);
+  Random random{
+      io::WholeNumber("--seed", arguments.seed, 0, std::numeric_limits<std::uint64_t>::max())};
+  const std::vector<double> queries = QueryValues(arguments);
+  const Fit fit = FitTable(arguments);
+
+  const auto draw = [&](const std::string& cells, double given) {
+    const auto distribution =
+        std::isnan(given) ? std::nullopt : std::optional(fit.density.At(given));
+    const std::string start = fmt::format("{},{},", cells, fit.Status(given));
+    for (std::uint64_t k = 0; k < count; ++k) {
+      io::CsvWriter writer;
+      writer.Number(distribution ? distribution->Quantile(random.Uniform()) : NAN);
+      writer.EndRow();
+      Print(start);
+      Print(writer.text());
+    }
+  };
+  if (arguments.rows.empty()) {
+    Print(io::CsvHeader({{fit.given.name, "status", fit.target.name}}));
+    for (const double given : queries) draw(fmt::to_string(given), given);
+    return;
+  }
+  const NewRows rows(arguments, /*keep_target=*/false);
+  Print(rows.Header({"status", fit.target.name}));
+  rows.ForEachBlock([&](const RowBlock& block) {
+    for (std::size_t i = 0; i < block.cells.size(); ++i)
+      draw(block.cells[i], rows.given()[block.first + i]);
+  });
+}
+
+}  // namespace condop::cli

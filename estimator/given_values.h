@@ -1,0 +1,33 @@
+// Where the table's given values lie, and so where an answer rests on data.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "operators/univariate.h"
+
+namespace condop::estimator {
+
+class GivenValues {
+ public:
+  // `sorted` is increasing and not empty.
+  explicit GivenValues(std::vector<double> sorted);
+
+  // True outside the values' range, and inside a gap over 20 times as wide as the gaps around it.
+  [[nodiscard]] bool Extrapolates(double value) const;
+
+  [[nodiscard]] std::int64_t RowsWithin(double value, double radius) const;
+  // One of the values, at this share of the rows.
+  [[nodiscard]] double Quantile(double level) const;
+
+  // Silverman's robust bandwidth of the values.
+  [[nodiscard]] double radius() const { return radius_; }
+  [[nodiscard]] bool constant() const { return sorted_.front() == sorted_.back(); }
+
+ private:
+  std::vector<double> sorted_;
+  std::vector<operators::Interval> gaps_;
+  double radius_;
+};
+
+}  // namespace condop::estimator

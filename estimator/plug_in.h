@@ -1,0 +1,40 @@
+// Classical estimates of the conditional on the warped grid, which the operator takes as input
+// and corrects. Arrays are [target cell, given cell]; bandwidths are fractions of an axis.
+#pragma once
+
+#include <Eigen/Core>
+
+namespace condop::estimator {
+
+struct Bandwidths {
+  float target;
+  float given;
+};
+
+// log of the kernel estimate K_x C K_y, divided by its marginal, relative to the uniform density.
+[[nodiscard]] Eigen::ArrayXXf LogPlugIn(const Eigen::ArrayXXf& counts, Bandwidths bandwidths);
+
+// The target's centre and spread for each given cell.
+struct Trend {
+  Eigen::ArrayXd centre;
+  Eigen::ArrayXd spread;
+};
+
+// In warped units: a local linear mean, and a local mean of absolute residuals.
+[[nodiscard]] Trend FitTrend(const Eigen::ArrayXXf& counts, float bandwidth);
+
+// Counts of z = (x - centre) / spread. Smoothing them follows a ridge instead of crossing it.
+class Aligned {
+ public:
+  // `edges` are those of the target cells, in the trend's units.
+  Aligned(const Eigen::ArrayXXf& counts, const Eigen::ArrayXd& edges, const Trend& trend);
+
+  // As above, with the target's bandwidth a fraction of the z axis.
+  [[nodiscard]] Eigen::ArrayXXf LogPlugIn(Bandwidths bandwidths) const;
+
+ private:
+  Eigen::ArrayXXd edges_;  // Where the target cells' edges fall among the z cells.
+  Eigen::ArrayXXf counts_;
+};
+
+}  // namespace condop::estimator

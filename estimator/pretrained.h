@@ -1,0 +1,38 @@
+// A trained operator for samples: the one inside the program, or one from a file.
+#pragma once
+
+#include <Eigen/Core>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "estimator/binning.h"
+
+namespace condop::estimator {
+
+// Immutable, cheap to copy, and safe to share between threads.
+class Pretrained {
+ public:
+  [[nodiscard]] static const Pretrained& Shipped();
+  // Refuses a model that was not trained on samples.
+  [[nodiscard]] static Pretrained Load(const std::filesystem::path& path);
+
+  [[nodiscard]] BinnedSamples Bin(std::vector<Sample> samples) const;
+  // The spline coefficients of recipe.h, averaged over the four reflections of the axes.
+  [[nodiscard]] Eigen::ArrayXXf Coefficients(const BinnedSamples& binned) const;
+  // The SHA-256 of the model file, in hexadecimal.
+  [[nodiscard]] std::string Hash() const;
+
+ private:
+  struct State;
+
+  explicit Pretrained(std::string bytes);
+
+  std::shared_ptr<const State> state_;
+};
+
+// The instruction set that the operator runs on here.
+[[nodiscard]] std::string_view InstructionSet();
+
+}  // namespace condop::estimator
