@@ -49,7 +49,10 @@ cc_library(
     name = "kde",
     srcs = ["kde.cc"],
     hdrs = ["kde.h"],
-    implementation_deps = ["//base:error"],
+    implementation_deps = [
+        ":convolve",
+        "//base:error",
+    ],
     deps = [
         ":field",
         ":gaussian_mixture",
@@ -125,4 +128,12 @@ condop_test(
         ":norms",
         ":sample_statistics",
     ],
+)
+
+cc_library(
+    name = "convolve",
+    srcs = ["convolve.cc"],
+    hdrs = ["convolve.h"],
+    implementation_deps = [":field"],
+    deps = ["@deps//:eigen"],
 )

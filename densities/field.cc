@@ -17,15 +17,24 @@ Field Tabulate(const Domain& domain, const Function& function) {
   return field;
 }
 
-// The standard library's functions, unlike Eigen's, are specified at 0 and at infinity.
+Eigen::ArrayXd ExactExp(Eigen::ArrayXd values) {
+  for (double& value : values) value = std::exp(value);
+  return values;
+}
+
+Eigen::ArrayXd ExactLog(Eigen::ArrayXd values) {
+  for (double& value : values) value = std::log(value);
+  return values;
+}
+
 Field Exp(LogField field) {
-  for (double& value : field.values.reshaped()) value = std::exp(value);
+  for (auto column : field.values.colwise()) column = ExactExp(column);
   return {std::move(field.domain), std::move(field.values)};
 }
 
 LogField Log(Field field) {
   Require((field.values >= 0).all(), "cannot take the logarithm of a negative value or NaN");
-  for (double& value : field.values.reshaped()) value = std::log(value);
+  for (auto column : field.values.colwise()) column = ExactLog(column);
   return {std::move(field.domain), std::move(field.values)};
 }
 

@@ -31,6 +31,9 @@ using Function = std::function<double(const Eigen::VectorXd& x, const Eigen::Vec
 
 [[nodiscard]] Field Tabulate(const Domain& domain, const Function& function);
 
+// By the standard library, whose functions are specified at 0, subnormals and infinity.
+[[nodiscard]] Eigen::ArrayXd ExactExp(Eigen::ArrayXd values);
+[[nodiscard]] Eigen::ArrayXd ExactLog(Eigen::ArrayXd values);
 [[nodiscard]] Field Exp(LogField field);
 [[nodiscard]] LogField Log(Field field);
 

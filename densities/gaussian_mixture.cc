@@ -12,10 +12,6 @@ namespace {
 using Eigen::ArrayXd;
 using Eigen::MatrixXd;
 
-ArrayXd ExactExp(const ArrayXd& z) {
-  return z.unaryExpr([](double value) { return std::exp(value); });
-}
-
 void CheckDomain(const GaussianMixture& mixture, const Domain& domain) {
   Require(domain.target.dimension() + domain.given.dimension() == mixture.dimension(),
           "the grid has {} + {} axes, but the mixture has dimension {}", domain.target.dimension(),
@@ -30,7 +26,7 @@ GaussianMixture::GaussianMixture(const ArrayXd& weights, std::vector<Gaussian> p
           "a mixture needs one weight for each part, and at least one part");
   Require(weights.allFinite() && (weights >= 0).all() && weights.sum() > 0,
           "a mixture's weights must be finite, not negative, and not all zero");
-  log_weights_ = (weights / weights.sum()).unaryExpr([](double w) { return std::log(w); });
+  log_weights_ = ExactLog(weights / weights.sum());
   for (const auto& [mean, covariance] : parts_) {
     const Index d = dimension();
     Require(d > 0 && mean.size() == d && covariance.rows() == d && covariance.cols() == d,

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/error.h"
+#include "densities/convolve.h"
 
 namespace condop::densities {
 namespace {
@@ -36,23 +37,9 @@ Axis Extended(const Axis& axis, double least, double most, double bandwidth) {
   return {ArrayXd::Map(nodes.data(), std::ssize(nodes)), ArrayXd::Ones(std::ssize(nodes))};
 }
 
-// Convolves the slowest axis of `log_mass`, from nodes `from` to `to`, and makes it the fastest.
-ArrayXd Convolve(const ArrayXd& log_mass, const ArrayXd& from, const ArrayXd& to,
-                 double bandwidth) {
-  const Index lines = log_mass.size() / from.size();
-  const Eigen::ArrayXXd input = log_mass.reshaped(lines, from.size()).transpose();
-  const ArrayXd weights =
-      ArrayXd::Constant(from.size(), 1 / (bandwidth * std::sqrt(2 * std::numbers::pi)));
-  Eigen::ArrayXXd output(to.size(), lines);
-  ArrayXd terms(from.size());
-  for (Index i = 0; i < to.size(); ++i) {
-    const ArrayXd log_kernel = -((from - to[i]) / bandwidth).square() / 2;
-    for (Index line = 0; line < lines; ++line) {
-      terms = input.col(line) + log_kernel;
-      output(i, line) = LogSumExp(terms, weights);
-    }
-  }
-  return output.reshaped();
+Eigen::ArrayXXd LogGaussian(const ArrayXd& from, const ArrayXd& to, double bandwidth) {
+  const Eigen::ArrayXXd z = (from.replicate(1, to.size()).rowwise() - to.transpose()) / bandwidth;
+  return -z.square() / 2 - std::log(bandwidth * std::sqrt(2 * std::numbers::pi));
 }
 
 }  // namespace
@@ -95,10 +82,11 @@ LogField LogBinnedKde(const MatrixXd& samples, const ArrayXd& bandwidths, const 
     for (const auto [node, share] : bins.Corners(sample)) mass[node] += share;
   }
 
-  ArrayXd logs = (mass / mass.sum()).unaryExpr([](double m) { return std::log(m); });
+  std::vector<Eigen::ArrayXXd> kernels;
   for (Index a = 0; a < samples.rows(); ++a) {
-    logs = Convolve(logs, extended[a].nodes, axes[a].nodes, bandwidths[a]);
+    kernels.push_back(LogGaussian(extended[a].nodes, axes[a].nodes, bandwidths[a]));
   }
+  const ArrayXd logs = LogConvolve(ExactLog(mass / mass.sum()), kernels);
   return {domain, logs.reshaped(domain.given.size(), domain.target.size()).transpose()};
 }
 

@@ -43,3 +43,66 @@ condop_test(
         "@deps//:boost",
     ],
 )
+
+cc_library(
+    name = "bounds",
+    srcs = ["bounds.cc"],
+    hdrs = ["bounds.h"],
+    implementation_deps = [
+        ":condition",
+        ":truncation",
+        "//base:error",
+        "//densities:holder",
+        "//densities:norms",
+    ],
+    deps = [
+        "//densities:field",
+        "//densities:marginals",
+    ],
+)
+
+cc_library(
+    name = "mollify",
+    srcs = ["mollify.cc"],
+    hdrs = ["mollify.h"],
+    implementation_deps = [
+        "//base:error",
+        "//densities:convolve",
+        "//densities:marginals",
+    ],
+    deps = ["//densities:field"],
+)
+
+cc_library(
+    name = "truncation",
+    srcs = ["truncation.cc"],
+    hdrs = ["truncation.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        "//densities:field",
+        "//densities:marginals",
+    ],
+)
+
+cc_library(
+    name = "truncation_bounds",
+    srcs = ["truncation_bounds.cc"],
+    hdrs = ["truncation_bounds.h"],
+    implementation_deps = ["//densities:norms"],
+    deps = [
+        ":bounds",
+        ":truncation",
+    ],
+)
+
+condop_test(
+    name = "bounds_test",
+    deps = [
+        ":bounds",
+        ":condition",
+        ":mollify",
+        ":truncation_bounds",
+        "//densities:norms",
+        "@deps//:boost",
+    ],
+)

@@ -14,6 +14,8 @@ namespace condop::operators {
 namespace {
 
 using densities::Domain;
+using densities::ExactExp;
+using densities::ExactLog;
 using densities::Field;
 using densities::LogField;
 using Eigen::ArrayXd;
@@ -44,14 +46,6 @@ double NormaliseLogs(Eigen::Ref<ArrayXd> logs, const Domain& domain, const Eigen
   return peak + rest;
 }
 
-ArrayXd Logs(const ArrayXd& values) {
-  return values.unaryExpr([](double value) { return std::log(value); });
-}
-
-ArrayXd Exps(const ArrayXd& logs) {
-  return logs.unaryExpr([](double value) { return std::exp(value); });
-}
-
 template <class Body>
 void ForColumns(const Eigen::ArrayXXd& values, const Body& body) {
   // Tasks of 4 MB repay a thread, and keep two threads off one huge page.
@@ -68,9 +62,9 @@ void Divide(const Field& joint, Eigen::ArrayXXd& kernel) {
     if (marginal > 1 / kExtreme && marginal < kExtreme && column.minCoeff() >= 0) {
       kernel.col(j) = column * (1 / marginal);
     } else {
-      ArrayXd logs = Logs(column);
+      ArrayXd logs = ExactLog(column);
       NormaliseLogs(logs, joint.domain, joint.domain.given.Point(j));
-      kernel.col(j) = Exps(logs);
+      kernel.col(j) = ExactExp(logs);
     }
   });
 }
@@ -98,7 +92,7 @@ Conditional Interpolate(const Domain& domain, const Eigen::VectorXd& given,
   ArrayXd logs = ArrayXd::NullaryExpr(
       terms.cols(), [&](Index i) { return densities::LogSumExp(terms.col(i), shares); });
   const double log_marginal = NormaliseLogs(logs, domain, given);
-  return {domain.target, Exps(logs), logs, log_marginal};
+  return {domain.target, ExactExp(logs), logs, log_marginal};
 }
 
 }  // namespace
@@ -131,7 +125,7 @@ double Conditional::LogAmplification() const {
 
 Conditional Condition(const Field& joint, const Eigen::VectorXd& given) {
   densities::CheckShape(joint.domain, joint.values);
-  return Interpolate(joint.domain, given, [&](Index j) { return Logs(joint.values.col(j)); });
+  return Interpolate(joint.domain, given, [&](Index j) { return ExactLog(joint.values.col(j)); });
 }
 
 Conditional Condition(const LogField& joint, const Eigen::VectorXd& given) {

@@ -21,7 +21,7 @@ VectorXd Y(double y) { return VectorXd::Constant(1, y); }
 Field OnUnitSquare(double (*f)(double, double)) {
   const Grid axis(Axis::Trapezoid(0, 1, 5));
   return densities::Tabulate({axis, axis},
-                  [&](const VectorXd& x, const VectorXd& y) { return f(x[0], y[0]); });
+                             [&](const VectorXd& x, const VectorXd& y) { return f(x[0], y[0]); });
 }
 
 TEST_CASE("G* of a mixture is its closed-form kernel, also where the joint underflows") {

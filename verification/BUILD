@@ -1,0 +1,158 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_binary", "condop_test")
+
+condop_binary(
+    name = "bounds",
+    srcs = ["bounds.cc"],
+    portable = True,
+    deps = [
+        ":limit_statements",
+        ":statements",
+        ":user_pair",
+        "//base:error",
+        "//base:parallel",
+        "//densities:joint_file",
+        "//io:option_values",
+        "//io:program",
+        "@deps//:fmt",
+    ],
+)
+
+cc_library(
+    name = "statements",
+    srcs = [
+        "stability_statements.cc",
+        "truncation_statements.cc",
+    ],
+    hdrs = ["statements.h"],
+    implementation_deps = [
+        ":families",
+        "//densities:norms",
+        "//operators:condition",
+        "//operators:mollify",
+        "//operators:truncation_bounds",
+        "@deps//:fmt",
+    ],
+    deps = [":inequality"],
+)
+
+cc_library(
+    name = "limit_statements",
+    srcs = [
+        "continuity_limits.cc",
+        "mollifier_limits.cc",
+    ],
+    hdrs = ["limit_statements.h"],
+    implementation_deps = [
+        ":families",
+        ":unit_box",
+        "//densities:norms",
+        "//operators:condition",
+        "//operators:mollify",
+        "//operators:truncation_bounds",
+    ],
+    deps = [":limit"],
+)
+
+condop_test(
+    name = "bounds_test",
+    data = [":bounds"],
+    deps = [
+        ":families",
+        ":inequality",
+        ":limit",
+        "//io:file",
+        "//io:npy",
+    ],
+)
+
+cc_library(
+    name = "cases",
+    srcs = ["cases.cc"],
+    hdrs = ["cases.h"],
+    implementation_deps = [
+        "//densities:gaussian_mixture",
+        "//densities:marginals",
+        "//operators:mollify",
+        "@deps//:fmt",
+    ],
+    deps = [
+        "//base:random",
+        "//densities:field",
+        "//io:json",
+        "//operators:truncation",
+    ],
+)
+
+cc_library(
+    name = "families",
+    srcs = ["families.cc"],
+    hdrs = ["families.h"],
+    implementation_deps = ["//densities:marginals"],
+    deps = [":cases"],
+)
+
+cc_library(
+    name = "inequality",
+    srcs = ["inequality.cc"],
+    hdrs = ["inequality.h"],
+    implementation_deps = ["@deps//:fmt"],
+    deps = [
+        ":cases",
+        ":report",
+        "//operators:bounds",
+    ],
+)
+
+cc_library(
+    name = "limit",
+    srcs = ["limit.cc"],
+    hdrs = ["limit.h"],
+    implementation_deps = [
+        "@deps//:boost",
+        "@deps//:fmt",
+    ],
+    deps = [":report"],
+)
+
+cc_library(
+    name = "report",
+    srcs = ["report.cc"],
+    hdrs = ["report.h"],
+    implementation_deps = [
+        "//base:parallel",
+        "//io:text_table",
+        "@deps//:fmt",
+    ],
+    deps = [
+        "//io:json",
+        "//io/plot:figure",
+    ],
+)
+
+cc_library(
+    name = "unit_box",
+    hdrs = ["unit_box.h"],
+    deps = [
+        "//densities:field",
+        "//densities:marginals",
+    ],
+)
+
+cc_library(
+    name = "user_pair",
+    srcs = ["user_pair.cc"],
+    hdrs = ["user_pair.h"],
+    implementation_deps = [
+        ":cases",
+        "//base:error",
+        "//densities:norms",
+        "//operators:bounds",
+        "//operators:truncation",
+    ],
+    deps = [
+        ":report",
+        "//densities:field",
+        "//densities:marginals",
+    ],
+)
