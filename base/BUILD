@@ -30,3 +30,9 @@ condop_test(
         ":random",
     ],
 )
+
+cc_library(
+    name = "memory",
+    srcs = ["memory.cc"],
+    hdrs = ["memory.h"],
+)

@@ -11,6 +11,19 @@
 #include <vector>
 
 namespace condop {
+namespace {
+
+void OnNewThreads(int threads, const std::function<void()>& work) {
+  std::vector<std::jthread> others;
+  for (int t = 1; t < threads; ++t) others.emplace_back(work);
+  work();
+}
+
+std::atomic<Team> current_team = OnNewThreads;
+
+}  // namespace
+
+void UseTeam(Team team) { current_team = team; }
 
 int ThreadCount() {
   static const int count = [] {
@@ -51,11 +64,7 @@ void ParallelFor(std::int64_t count, const std::function<void(std::int64_t)>& bo
     }
     inside = false;
   };
-  {
-    std::vector<std::jthread> workers;
-    for (std::int64_t t = 1; t < threads; ++t) workers.emplace_back(work);
-    work();
-  }
+  current_team.load()(static_cast<int>(threads), work);
   if (failure) std::rethrow_exception(failure);
 }
 
@@ -63,6 +72,14 @@ void ParallelRanges(std::int64_t count, std::int64_t grain,
                     const std::function<void(std::int64_t, std::int64_t)>& body) {
   ParallelFor((count + grain - 1) / grain,
               [&](std::int64_t i) { body(i * grain, std::min(count, (i + 1) * grain)); });
+}
+
+void ParallelShares(std::int64_t count,
+                    const std::function<void(int, std::int64_t, std::int64_t)>& body) {
+  const std::int64_t shares = std::min<std::int64_t>(ThreadCount(), count);
+  ParallelFor(shares, [&](std::int64_t s) {
+    body(static_cast<int>(s), count * s / shares, count * (s + 1) / shares);
+  });
 }
 
 }  // namespace condop

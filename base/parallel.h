@@ -17,4 +17,14 @@ void ParallelFor(std::int64_t count, const std::function<void(std::int64_t)>& bo
 void ParallelRanges(std::int64_t count, std::int64_t grain,
                     const std::function<void(std::int64_t, std::int64_t)>& body);
 
+// Splits [0, count) evenly, and calls body(share, begin, end) with each share below ThreadCount().
+// The split depends on nothing else, so sums kept by share are repeatable.
+void ParallelShares(std::int64_t count,
+                    const std::function<void(int, std::int64_t, std::int64_t)>& body);
+
+// Runs work() on up to `threads` threads, the caller's among them, and waits. By default loops
+// start threads of their own; a program that already has a pool can lend it.
+using Team = void (*)(int threads, const std::function<void()>& work);
+void UseTeam(Team team);
+
 }  // namespace condop

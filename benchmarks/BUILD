@@ -1,9 +1,11 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools:rules.bzl", "condop_binary")
 
 sh_binary(
     name = "condition",
     srcs = ["run_python.sh"],
     args = [
+        "benchmarks/environment.yml",
         "$(rootpath condition.py)",
         "$(rootpath //cli:condop)",
     ],
@@ -18,6 +20,7 @@ condop_binary(
     srcs = ["grid_timings.cc"],
     portable = True,
     deps = [
+        ":timing",
         "//densities:gaussian_mixture",
         "//densities:holder",
         "//io:json",
@@ -30,11 +33,47 @@ sh_binary(
     name = "grids",
     srcs = ["run_python.sh"],
     args = [
+        "benchmarks/environment.yml",
         "$(rootpath grids.py)",
         "$(rootpath :grid_timings)",
     ],
     data = [
         "grids.py",
         ":grid_timings",
+    ],
+)
+
+condop_binary(
+    name = "fno_timing",
+    srcs = ["fno_timing.cc"],
+    deps = [
+        ":timing",
+        "//io:file",
+        "//io:program",
+        "//neural:adam",
+        "//neural:neural_operator",
+        "//neural/kernels:model_file",
+        "//neural/kernels:runtime",
+        "@deps//:fmt",
+        "@libtorch",
+    ],
+)
+
+cc_library(
+    name = "timing",
+    hdrs = ["timing.h"],
+)
+
+sh_binary(
+    name = "fno",
+    srcs = ["run_python.sh"],
+    args = [
+        "tools/fno-environment.yml",
+        "$(rootpath fno.py)",
+        "$(rootpath :fno_timing)",
+    ],
+    data = [
+        "fno.py",
+        ":fno_timing",
     ],
 )

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
+#include "benchmarks/timing.h"
 #include "densities/gaussian_mixture.h"
 #include "densities/holder.h"
 #include "io/json.h"
@@ -13,21 +13,9 @@
 namespace condop {
 namespace {
 
+using benchmarks::MedianSeconds;
 using densities::Field;
 using Eigen::Index;
-
-template <class Work>
-double MedianSeconds(int repeats, const Work& work) {
-  std::vector<double> seconds;
-  for (int i = 0; i < repeats; ++i) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    seconds.push_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  std::ranges::sort(seconds);
-  return seconds[repeats / 2];
-}
 
 densities::Domain Square(Index nodes) {
   const densities::Grid axis(densities::Axis::Trapezoid(-6, 6, nodes));

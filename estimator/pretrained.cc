@@ -16,14 +16,15 @@ namespace condop::estimator {
 
 struct Pretrained::State {
   std::string bytes;
-  kernels::Model model;
+  kernels::Runtime runtime;
   Recipe recipe;
 };
 
 Pretrained::Pretrained(std::string bytes) {
   kernels::Model model = kernels::ParseModel(bytes, kernels::InputKind::kSamples);
   const Recipe recipe = RecipeOf(model);
-  state_ = std::make_shared<State>(State{std::move(bytes), std::move(model), recipe});
+  state_ = std::make_shared<State>(
+      State{std::move(bytes), {model.architecture, std::move(model.weights)}, recipe});
 }
 
 const Pretrained& Pretrained::Shipped() {
@@ -64,8 +65,7 @@ Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
     std::copy_n(&input.values[(i * givens + j) * channels], channels,
                 &batch.values[flipped * channels]);
   });
-  const io::FloatArray output =
-      kernels::Apply(state_->model.architecture, state_->model.weights, batch);
+  const io::FloatArray output = state_->runtime.Apply(batch);
   Eigen::ArrayXXf coefficients = Eigen::ArrayXXf::Zero(targets, givens);
   for_cells([&](std::int64_t i, std::int64_t j, std::int64_t flipped) {
     coefficients(i, j) += (output.values[flipped] + batch.values[flipped * channels]) / kFlips;

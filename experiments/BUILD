@@ -61,6 +61,7 @@ cc_library(
     deps = [
         "//estimator:recipe",
         "//io:json",
+        "//neural:compute",
         "//neural:train_options",
         "//neural/kernels:architecture",
     ],

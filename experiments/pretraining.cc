@@ -35,7 +35,8 @@ at::Tensor Roughness(const at::Tensor& coefficients, const at::Tensor& mass) {
 
 }  // namespace
 
-io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder) {
+io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder,
+                  const neural::Compute& compute) {
   const kernels::InputDescription description = estimator::Describe(preset.recipe);
   Require(preset.batch >= 1 && preset.batch <= 4096, "batch must be from 1 to 4,096");
   Require(preset.fresh_rows >= 1 && preset.validation_batches >= 1,
@@ -45,17 +46,17 @@ io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder) {
   preset.architecture.in_channels = static_cast<int>(description.channels.size());
   preset.architecture.out_channels = 1;
 
-  const neural::NeuralOperator model(preset.architecture, preset.train.seed);
+  const neural::NeuralOperator model(preset.architecture, preset.train.seed, compute);
   // Training starts from the plug-in estimate itself.
   model.parameters().at("projection.weight").detach().zero_();
-  const at::Tensor target_spline = SplineMatrix(preset.recipe.target_cells);
-  const at::Tensor given_spline = SplineMatrix(preset.recipe.given_cells);
+  const at::Tensor target_spline = SplineMatrix(preset.recipe.target_cells).to(compute.device);
+  const at::Tensor given_spline = SplineMatrix(preset.recipe.given_cells).to(compute.device);
 
   const auto loss = [&](std::uint64_t seed, std::uint64_t index, double smoothing) {
     const Episodes episodes =
         DrawEpisodes(preset.recipe, preset.batch, preset.fresh_rows, seed, index);
-    const at::Tensor input = neural::ToTensor(episodes.inputs);
-    const at::Tensor fresh = neural::ToTensor(episodes.fresh);
+    const at::Tensor input = neural::ToTensor(episodes.inputs).to(compute.device);
+    const at::Tensor fresh = neural::ToTensor(episodes.fresh).to(compute.device);
     const at::Tensor coefficients = model.Forward(input).squeeze(-1) + input.select(-1, 0);
     const at::Tensor logits = coefficients.matmul(given_spline).mT().matmul(target_spline);
     const at::Tensor score = logits.log_softmax(-1).flatten().dot(fresh.flatten());

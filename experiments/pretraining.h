@@ -9,6 +9,7 @@
 
 #include "estimator/recipe.h"
 #include "io/json.h"
+#include "neural/compute.h"
 #include "neural/kernels/architecture.h"
 #include "neural/train_options.h"
 
@@ -28,6 +29,7 @@ struct PretrainPreset {
 };
 
 // Trains or resumes in `folder`, writes model.safetensors there, and returns the run's record.
-io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder);
+io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder,
+                  const neural::Compute& compute);
 
 }  // namespace condop::experiments

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <numeric>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +19,10 @@ struct FloatArray {
 
   bool operator==(const FloatArray&) const = default;
 };
+
+[[nodiscard]] inline std::int64_t ElementCount(std::span<const std::int64_t> shape) {
+  return std::reduce(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
+}
 
 using FloatArrays = std::map<std::string, FloatArray>;
 

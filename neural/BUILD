@@ -19,14 +19,15 @@ cc_library(
     srcs = ["neural_operator.cc"],
     hdrs = ["neural_operator.h"],
     implementation_deps = [
-        "//base:error",
+        ":fused",
         "//base:random",
         "@deps//:fmt",
         "@libtorch",
     ],
     deps = [
+        ":compute",
         ":parameters",
-        "//neural/kernels:architecture",
+        "//neural/kernels:pass",
     ],
 )
 
@@ -54,7 +55,9 @@ cc_library(
     srcs = ["trainer.cc"],
     hdrs = ["trainer.h"],
     implementation_deps = [
+        ":adam",
         ":checkpoint",
+        ":compute",
         "//base:error",
         "//base:random",
         "//io:file",
@@ -73,10 +76,65 @@ condop_test(
     deps = [
         ":neural_operator",
         ":trainer",
+        "//io:file",
+        "//neural/kernels:model_file",
+        "@libtorch",
+    ],
+)
+
+cc_library(
+    name = "compute",
+    srcs = ["compute.cc"],
+    hdrs = ["compute.h"],
+    copts = ["-fopenmp"],
+    implementation_deps = [
+        "//base:error",
+        "//base:parallel",
+        "//io:option_values",
+    ],
+    linkopts = ["-fopenmp"],
+    deps = ["@libtorch"],
+)
+
+condop_test(
+    name = "kernels_test",
+    data = glob(["testdata/*"]),
+    deps = [
+        ":neural_operator",
         "//base:random",
         "//io:file",
         "//neural/kernels:model_file",
         "//neural/kernels:runtime",
+        "@deps//:fmt",
         "@libtorch",
+    ],
+)
+
+cc_library(
+    name = "adam",
+    srcs = ["adam.cc"],
+    hdrs = ["adam.h"],
+    implementation_deps = [
+        "@deps//:fmt",
+        "@libtorch",
+    ],
+    deps = [
+        ":parameters",
+        ":train_options",
+    ],
+)
+
+cc_library(
+    name = "fused",
+    srcs = ["fused.cc"],
+    hdrs = ["fused.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:memory",
+        "@libtorch",
+    ],
+    deps = [
+        ":parameters",
+        "//neural/kernels:pass",
     ],
 )

@@ -3,18 +3,20 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/bmm.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/gelu.h>
-#include <c10/util/accumulate.h>
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
-#include "base/error.h"
 #include "base/random.h"
+#include "neural/fused.h"
 
 namespace condop::neural {
 namespace {
 
+using kernels::Architecture;
 using std::int64_t;
 
 struct Transform {
@@ -22,103 +24,144 @@ struct Transform {
   at::Tensor expand;
 };
 
-// Multiplies the middle axis of [outer, n, inner] by a matrix.
-at::Tensor Along(const at::Tensor& matrix, const at::Tensor& f) {
-  return at::bmm(matrix.expand({f.size(0), -1, -1}), f);
+// As PyTorch initialises affine maps, and as neuraloperator does an FNO's own weights.
+Parameters Initial(const Architecture& architecture, std::uint64_t seed, c10::Device device) {
+  Random random{seed};
+  Parameters parameters;
+  double bound = 0;
+  for (const auto& [name, shape] : kernels::WeightShapes(architecture)) {
+    // A bias follows its weight, and shares the bound.
+    if (shape.size() > 1) bound = 1 / std::sqrt(shape[shape.size() - 2]);
+    const bool layer_bias = name.starts_with("layer") && name.substr(name.find('.')) == ".bias";
+    const bool normal = architecture.fno() && (shape.size() == 3 || layer_bias);
+    io::FloatArray array{shape, std::vector<float>(io::ElementCount(shape), 1)};
+    if (!name.ends_with(".gate")) {
+      for (float& value : array.values) {
+        value = static_cast<float>(bound * (normal ? random.Normal() : random.Uniform(-1, 1)));
+      }
+    }
+    parameters[name] = ToTensor(array).to(device).clone().requires_grad_();
+  }
+  return parameters;
 }
 
 // sum_m <T_m f, phi_m> phi_m over one group of axes, for f as [grid..., batch, width].
 at::Tensor Integral(const at::Tensor& f, const kernels::AxisGroup& group,
                     const std::vector<Transform>& transforms, const at::Tensor& mix) {
-  std::vector<int64_t> shape = f.sizes().vec();
-  const auto transform = [&](const at::Tensor& g, int axis, const at::Tensor& matrix) {
-    const int64_t outer = c10::multiply_integers(shape.begin(), shape.begin() + axis);
-    shape[axis] = matrix.size(0);
-    return Along(matrix, g.reshape({outer, matrix.size(1), -1}));
+  const auto outer = [&](int axis) {
+    return io::ElementCount({f.sizes().data(), static_cast<std::size_t>(axis)});
+  };
+  const auto along = [&](int axis, const at::Tensor& matrix, const at::Tensor& g) {
+    return at::bmm(matrix.expand({outer(axis), -1, -1}),
+                   g.reshape({outer(axis), matrix.size(1), -1}));
   };
   at::Tensor g = f;
-  for (int a = group.first; a < group.last; ++a) g = transform(g, a, transforms[a].project);
+  for (int a = group.last - 1; a >= group.first; --a) g = along(a, transforms[a].project, g);
 
-  const int64_t outer = c10::multiply_integers(shape.begin(), shape.begin() + group.first);
-  g = g.view({outer, group.modes, -1}).transpose(0, 1).reshape({group.modes, -1, f.size(-1)});
-  g = at::bmm(g, mix).view({group.modes, outer, -1}).transpose(0, 1).contiguous();
+  const int64_t width = f.size(-1);
+  const int64_t parts = mix.size(1) / width;
+  g = g.view({outer(group.first) * parts, group.modes, -1, width});
+  if (parts == 2) g = at::cat({g, at::cat({-g.slice(0, 1), g.slice(0, 0, 1)})}, -1);
+  g = at::bmm(g.transpose(0, 1).reshape({group.modes, -1, parts * width}), mix);
+  g = g.view({group.modes, outer(group.first) * parts, -1}).transpose(0, 1).contiguous();
 
-  for (int a = group.last - 1; a >= group.first; --a) g = transform(g, a, transforms[a].expand);
+  for (int a = group.first; a < group.last; ++a) g = along(a, transforms[a].expand, g);
   return g.view(f.sizes());
 }
 
-// `f` is [points, batch, channels] and `x` is [points, axes].
-at::Tensor Perceptron(const Parameters& parameters, const std::string& name, const at::Tensor& f,
-                      const at::Tensor& x) {
-  const bool deep = parameters.contains(name + ".hidden.weight");
-  const std::string first = deep ? name + ".hidden" : name;
-  const std::vector<at::Tensor> weight =
-      parameters.at(first + ".weight").split_with_sizes({f.size(2), x.size(1)});
-  const at::Tensor z =
-      f.matmul(weight[0]) + at::addmm(parameters.at(first + ".bias"), x, weight[1]).unsqueeze(1);
-  if (!deep) return z;
-  return at::gelu(z).matmul(parameters.at(name + ".weight")) + parameters.at(name + ".bias");
+at::Tensor Affine(const Parameters& weights, const std::string& name, const at::Tensor& f) {
+  std::vector<int64_t> shape = f.sizes().vec();
+  shape.back() = -1;
+  return at::addmm(weights.at(name + ".bias"), f.reshape({-1, f.size(-1)}),
+                   weights.at(name + ".weight"))
+      .view(shape);
+}
+
+at::Tensor Perceptron(const Parameters& weights, const std::string& name, const at::Tensor& f) {
+  const bool deep = weights.contains(name + ".hidden.weight");
+  return Affine(weights, name, deep ? at::gelu(Affine(weights, name + ".hidden", f)) : f);
 }
 
 }  // namespace
 
-NeuralOperator::NeuralOperator(kernels::Architecture architecture, std::uint64_t seed)
-    : architecture_(std::move(architecture)) {
-  Random random{seed};
-  double bound = 0;
-  for (const auto& [name, shape] : kernels::WeightShapes(architecture_)) {
-    // Uniform within 1 / sqrt(inputs). A bias follows its weight, and shares the bound.
-    if (shape.size() > 1) bound = 1 / std::sqrt(shape[shape.size() - 2]);
-    io::FloatArray array{shape, std::vector<float>(c10::multiply_integers(shape))};
-    for (float& value : array.values) value = static_cast<float>(random.Uniform(-bound, bound));
-    parameters_[name] = ToTensor(array).clone().requires_grad_();
+struct NeuralOperator::Constants {
+  Constants(const Architecture& architecture, std::vector<int64_t> grid,
+            const at::TensorOptions& options)
+      : geometry(architecture, std::move(grid)) {
+    for (const auto& t : geometry.transforms) {
+      transforms.push_back({ToTensor({{t.coefficients, t.values}, t.project}).to(options),
+                            ToTensor({{t.values, t.coefficients}, t.expand}).to(options)});
+    }
+    std::vector<int64_t> shape = geometry.grid;
+    shape.insert(shape.end(), {1, std::ssize(geometry.grid)});
+    coordinates = ToTensor({shape, geometry.coordinates}).to(options);
   }
-}
+
+  [[nodiscard]] at::Tensor WithCoordinates(const at::Tensor& f) const {
+    std::vector<int64_t> shape = f.sizes().vec();
+    shape.back() = -1;
+    return at::cat({f, coordinates.expand(shape)}, -1);
+  }
+
+  // Adds the margins, or with a sign of -1 removes them.
+  [[nodiscard]] at::Tensor Pad(const at::Tensor& f, int sign) const {
+    std::vector<int64_t> amounts(4, 0);
+    for (auto margin = geometry.margins.rbegin(); margin != geometry.margins.rend(); ++margin)
+      amounts.insert(amounts.end(), 2, sign * *margin);
+    return geometry.padded == geometry.grid ? f : at::constant_pad_nd(f, amounts);
+  }
+
+  kernels::Geometry geometry;
+  std::vector<Transform> transforms;
+  at::Tensor coordinates;
+};
+
+NeuralOperator::NeuralOperator(const Architecture& architecture, std::uint64_t seed,
+                               Compute compute, const kernels::Simd& simd)
+    : compute_(compute),
+      passes_(architecture, simd),
+      parameters_(Initial(architecture, seed, compute.device)) {}
 
 at::Tensor NeuralOperator::Forward(const at::Tensor& input) const {
-  const int64_t axes = std::ssize(architecture_.modes);
-  Require(input.dim() == axes + 2 && input.size(-1) == architecture_.in_channels,
-          "the input has shape {}, but the operator takes [batch, {} axes, {}]",
-          input.sizes().vec(), axes, architecture_.in_channels);
-  const std::vector<int64_t> grid = input.sizes().slice(1, axes).vec();
-  const int64_t batch = input.size(0);
-  const int64_t width = architecture_.width;
-  const int64_t points = c10::multiply_integers(grid);
+  if (compute_.bfloat16) return Plain(input.to(at::kBFloat16)).to(input.scalar_type());
+  if (!compute_.device.is_cpu() || !input.is_cpu() || input.scalar_type() != at::kFloat)
+    return Plain(input);
+  return FusedForward(passes_, parameters_, input);
+}
 
-  const auto constant = [&](std::vector<int64_t> shape, std::vector<float> values) {
-    return ToTensor({std::move(shape), std::move(values)}).to(input.options());
-  };
-  const at::Tensor x = constant({points, axes}, kernels::Coordinates(grid));
-  std::vector<Transform> transforms;
-  for (int64_t a = 0; a < axes; ++a) {
-    const int64_t modes = architecture_.modes[a];
-    const auto axis = kernels::MakeAxisTransform(architecture_.basis, modes, grid[a]);
-    transforms.push_back(
-        {constant({modes, grid[a]}, axis.project), constant({grid[a], modes}, axis.expand)});
+at::Tensor NeuralOperator::Plain(const at::Tensor& input) const {
+  const Architecture& a = architecture();
+  const std::vector<int64_t> grid = kernels::GridOf(a, input.sizes().vec());
+  std::shared_ptr<const Constants> constants = constants_;
+  if (!constants || constants->geometry.grid != grid ||
+      constants->coordinates.dtype() != input.dtype()) {
+    constants_ = constants = std::make_shared<Constants>(a, grid, input.options());
   }
+  Parameters weights;
+  for (const auto& [name, tensor] : parameters_) weights[name] = tensor.to(input.scalar_type());
 
   // With the batch beside the channels, the transforms are few, wide matrix products.
-  std::vector<int64_t> shape = grid;
-  shape.insert(shape.end(), {batch, width});
-  at::Tensor f = input.reshape({batch, points, -1}).transpose(0, 1).contiguous();
-  f = Perceptron(parameters_, "lifting", f, x).view(shape);
-
-  const std::vector<kernels::AxisGroup> groups = kernels::AxisGroups(architecture_);
-  for (int layer = 0; layer < architecture_.layers; ++layer) {
+  at::Tensor f = constants->WithCoordinates(input.movedim(0, -2));
+  f = constants->Pad(Perceptron(weights, "lifting", f), 1);
+  const std::vector<kernels::AxisGroup> groups = kernels::AxisGroups(a);
+  for (int layer = 0; layer < a.layers; ++layer) {
     const std::string name = fmt::format("layer{}", layer);
-    at::Tensor z = at::addmm(parameters_.at(name + ".bias"), f.view({-1, width}),
-                             parameters_.at(name + ".weight"))
-                       .view(shape);
+    at::Tensor u = Affine(weights, name, f);
     for (std::size_t g = 0; g < groups.size(); ++g) {
-      z = z + Integral(f, groups[g], transforms, parameters_.at(fmt::format("{}.mix{}", name, g)));
+      u = u + Integral(f, groups[g], constants->transforms,
+                       weights.at(fmt::format("{}.mix{}", name, g)));
     }
-    f = architecture_.residual ? f + at::gelu(z) : at::gelu(z);
+    const auto activate = [&](const at::Tensor& z) {
+      return a.fno() && layer + 1 == a.layers ? z : at::gelu(z);
+    };
+    if (a.fno())
+      u = Perceptron(weights, name + ".perceptron", activate(u))
+              .addcmul(f, weights.at(name + ".gate"));
+    f = a.residual ? f + activate(u) : activate(u);
   }
-
-  shape = input.sizes().vec();
-  shape.back() = architecture_.out_channels;
-  f = Perceptron(parameters_, "projection", f.view({points, batch, width}), x);
-  return f.transpose(0, 1).reshape(shape);
+  f = constants->Pad(f, -1);
+  return Perceptron(weights, "projection", a.fno() ? f : constants->WithCoordinates(f))
+      .movedim(-2, 0);
 }
 
 }  // namespace condop::neural

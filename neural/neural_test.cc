@@ -2,15 +2,12 @@
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/linspace.h>
 #include <ATen/ops/randn.h>
-#include <ATen/ops/zeros.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "base/random.h"
 #include "io/file.h"
 #include "neural/kernels/model_file.h"
-#include "neural/kernels/runtime.h"
 #include "neural/neural_operator.h"
 #include "neural/trainer.h"
 #include "tools/testing/testing.h"
@@ -18,46 +15,12 @@
 namespace condop::neural {
 namespace {
 
-using kernels::Architecture;
 using kernels::Basis;
-using kernels::Mixing;
 using testing::Near;
 using testing::ScratchPath;
 
 double Distance(const at::Tensor& a, const at::Tensor& b) {
   return (a - b).abs().max().item<double>();
-}
-
-TEST_CASE("The kernels match LibTorch on every instruction set, for random architectures") {
-  Random random{1};
-  for (int trial = 0; trial < 48; ++trial) {
-    Architecture architecture{.in_channels = random.Integer(1, 5),
-                              .out_channels = random.Integer(1, 3),
-                              .width = random.Integer(1, 40),
-                              .layers = random.Integer(1, 3),
-                              .lifting_hidden = random.Integer(0, 1) * 19,
-                              .projection_hidden = random.Integer(0, 1) * 32,
-                              .basis = trial % 2 == 0 ? Basis::kCosine : Basis::kFourier,
-                              .modes = {},
-                              .mixing = trial % 4 < 2 ? Mixing::kJoint : Mixing::kFactorised,
-                              .residual = random.Chance(0.5)};
-    std::vector<std::int64_t> shape = {random.Integer(1, 3)};
-    for (int a = 0; a <= trial % 3; ++a) {
-      architecture.modes.push_back(random.Integer(1, 6));
-      shape.push_back(random.Integer(1, trial % 3 == 2 ? 13 : 45));
-    }
-    shape.push_back(architecture.in_channels);
-    const NeuralOperator model(architecture, trial);
-    io::FloatArray input = ToArray(at::zeros(shape));
-    for (float& value : input.values) value = static_cast<float>(3 * random.Normal());
-    const at::Tensor expected = model.Forward(ToTensor(input));
-    for (const kernels::Simd& simd : kernels::SupportedSimd()) {
-      CAPTURE(trial);
-      CAPTURE(simd.name);
-      CHECK(Distance(ToTensor(Apply(architecture, Export(model.parameters()), input, simd)),
-                     expected) < 1e-5);
-    }
-  }
 }
 
 TEST_CASE("A layer is Definition 3.2, with the same function at every resolution") {

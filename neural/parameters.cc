@@ -1,6 +1,7 @@
 #include "neural/parameters.h"
 
 #include <ATen/ops/tensor.h>
+#include <ATen/ops/zeros_like.h>
 
 #include "base/error.h"
 
@@ -14,6 +15,12 @@ io::FloatArray ToArray(const at::Tensor& tensor) {
 
 at::Tensor ToTensor(const io::FloatArray& array) {
   return at::tensor(at::ArrayRef<float>(array.values)).view(array.shape);
+}
+
+Parameters ZerosLike(const Parameters& parameters) {
+  Parameters zeros;
+  for (const auto& [name, tensor] : parameters) zeros[name] = at::zeros_like(tensor);
+  return zeros;
 }
 
 io::FloatArrays Export(const Parameters& parameters, const std::string& prefix) {

@@ -15,6 +15,8 @@ using Parameters = std::map<std::string, at::Tensor>;
 [[nodiscard]] io::FloatArray ToArray(const at::Tensor& tensor);
 [[nodiscard]] at::Tensor ToTensor(const io::FloatArray& array);
 
+[[nodiscard]] Parameters ZerosLike(const Parameters& parameters);
+
 // Each name is stored after `prefix`.
 [[nodiscard]] io::FloatArrays Export(const Parameters& parameters, const std::string& prefix = "");
 

@@ -1,35 +1,24 @@
 #include "neural/trainer.h"
 
 #include <ATen/Context.h>
-#include <ATen/ops/_fused_adam.h>
-#include <ATen/ops/_fused_adamw.h>
-#include <ATen/ops/full.h>
-#include <ATen/ops/stack.h>
-#include <ATen/ops/zeros_like.h>
 #include <c10/core/GradMode.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <limits>
 
 #include "base/error.h"
 #include "base/random.h"
 #include "io/file.h"
 #include "io/progress.h"
+#include "neural/adam.h"
 #include "neural/checkpoint.h"
+#include "neural/compute.h"
 
 namespace condop::neural {
 namespace {
 
 namespace fs = std::filesystem;
-
-Parameters ZerosLike(const Parameters& parameters) {
-  Parameters zeros;
-  for (const auto& [name, tensor] : parameters) zeros[name] = at::zeros_like(tensor);
-  return zeros;
-}
 
 void Copy(const Parameters& from, const Parameters& to) {
   for (const auto& [name, tensor] : from) to.at(name).detach().copy_(tensor.detach());
@@ -37,12 +26,6 @@ void Copy(const Parameters& from, const Parameters& to) {
 
 const Metrics& Best(const std::vector<Metrics>& history) {
   return *std::ranges::min_element(history, {}, &Metrics::validation_loss);
-}
-
-void RequireFinite(double value, std::string_view what, std::int64_t step) {
-  if (std::isfinite(value)) return;
-  throw std::runtime_error(
-      fmt::format("the {} is {} at step {}; try a lower learning_rate", what, value, step));
 }
 
 class Run {
@@ -53,10 +36,11 @@ class Run {
         options_(options),
         folder_(std::move(folder)),
         settings_{{"train", options}, {"objective", objective.settings}},
+        adam_(parameters, options),
         tensors_{{"weights/", parameters},
                  {"best/", ZerosLike(parameters)},
-                 {"mean/", ZerosLike(parameters)},
-                 {"square/", ZerosLike(parameters)}} {}
+                 {"mean/", adam_.means()},
+                 {"square/", adam_.squares()}} {}
 
   TrainSummary Finish() {
     fs::create_directories(folder_);
@@ -106,34 +90,8 @@ class Run {
   double Update(std::int64_t step) {
     Random stream{options_.seed, static_cast<std::uint64_t>(step)};
     at::manual_seed(stream.Integer(0, std::numeric_limits<int>::max()));
-    for (const auto& [name, tensor] : tensors_.at("weights/")) tensor.mutable_grad().reset();
     const at::Tensor loss = objective_.training_loss(step);
-    RequireFinite(loss.item<double>(), "training loss", step);
-    loss.backward();
-
-    const c10::NoGradGuard no_gradients;
-    std::vector<at::Tensor> weights, gradients, means, squares, norms;
-    for (const auto& [name, tensor] : tensors_.at("weights/")) {
-      if (!tensor.grad().defined()) continue;
-      weights.push_back(tensor);
-      gradients.push_back(tensor.grad());
-      means.push_back(tensors_.at("mean/").at(name));
-      squares.push_back(tensors_.at("square/").at(name));
-      norms.push_back(tensor.grad().norm());
-    }
-    const double norm = at::stack(norms).norm().item<double>();
-    RequireFinite(norm, "gradient's norm", step);
-    if (options_.max_gradient_norm > 0 && norm > options_.max_gradient_norm) {
-      for (const at::Tensor& gradient : gradients) gradient.mul_(options_.max_gradient_norm / norm);
-    }
-
-    const std::vector<at::Tensor> counts(
-        weights.size(), at::full({}, step + 1, weights.front().options().dtype(at::kFloat)));
-    const auto update = options_.optimizer == Optimizer::kAdam ? at::_ops::_fused_adam_::call
-                                                               : at::_ops::_fused_adamw_::call;
-    update(weights, gradients, means, squares, {}, counts, LearningRate(options_, step, plateau_),
-           /*beta1=*/0.9, /*beta2=*/0.999, options_.weight_decay, /*eps=*/1e-8, /*amsgrad=*/false,
-           /*maximize=*/false, {}, {});
+    adam_.Step(loss, step, LearningRate(options_, step, plateau_));
     return loss.item<double>();
   }
 
@@ -171,6 +129,7 @@ class Run {
   const TrainOptions& options_;
   fs::path folder_;
   io::Json settings_;
+  Adam adam_;
   std::map<std::string, Parameters> tensors_;  // By their prefix in the checkpoint.
   std::vector<Metrics> history_;
   Plateau plateau_;
@@ -183,9 +142,7 @@ class Run {
 TrainSummary Train(const Parameters& parameters, const Objective& objective,
                    const TrainOptions& options, const fs::path& folder) {
   Validate(options);
-  // By default glibc returns each large buffer to the system, and every step faults it in again.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
+  TuneProcess();
   return Run(parameters, objective, options, folder).Finish();
 }
 

@@ -16,6 +16,7 @@ cc_library(
     hdrs = ["condition.h"],
     implementation_deps = [
         "//base:error",
+        "//base:memory",
         "//base:parallel",
         "@deps//:fmt",
     ],

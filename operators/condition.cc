@@ -1,13 +1,13 @@
 #include "operators/condition.h"
 
 #include <fmt/ranges.h>
-#include <sys/mman.h>
 
 #include <cmath>
 #include <cstdint>
 #include <limits>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 
 namespace condop::operators {
@@ -69,16 +69,6 @@ void Divide(const Field& joint, Eigen::ArrayXXd& kernel) {
   });
 }
 
-// Faulting in a large result by small pages takes longer than the division does.
-void AdviseHugePages(Eigen::ArrayXXd& values) {
-  constexpr std::size_t kHugePage = 2 << 20;
-  void* start = values.data();
-  std::size_t bytes = values.size() * sizeof(double);
-  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
-    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
-}
-
 template <class LogColumn>
 Conditional Interpolate(const Domain& domain, const Eigen::VectorXd& given,
                         const LogColumn& log_column) {
@@ -100,7 +90,7 @@ Conditional Interpolate(const Domain& domain, const Eigen::VectorXd& given,
 Field KernelCondition(const Field& joint) {
   densities::CheckShape(joint.domain, joint.values);
   Field kernel{joint.domain, Eigen::ArrayXXd(joint.values.rows(), joint.values.cols())};
-  AdviseHugePages(kernel.values);
+  AdviseHugePages(kernel.values.data(), kernel.values.size() * sizeof(double));
   Divide(joint, kernel.values);
   return kernel;
 }

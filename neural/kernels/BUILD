@@ -6,13 +6,17 @@ cc_library(
     name = "basis",
     srcs = ["basis.cc"],
     hdrs = ["basis.h"],
+    implementation_deps = ["//io:safetensors"],
 )
 
 cc_library(
     name = "architecture",
     srcs = ["architecture.cc"],
     hdrs = ["architecture.h"],
-    implementation_deps = ["//base:error"],
+    implementation_deps = [
+        "//base:error",
+        "//io:safetensors",
+    ],
     deps = [
         ":basis",
         "//io:json",
@@ -23,7 +27,10 @@ cc_library(
     name = "model_file",
     srcs = ["model_file.cc"],
     hdrs = ["model_file.h"],
-    implementation_deps = ["//base:error"],
+    implementation_deps = [
+        "//base:error",
+        "@deps//:fmt",
+    ],
     deps = [
         ":architecture",
         "//io:json",
@@ -49,7 +56,76 @@ cc_library(
     ],
     deps = [
         ":architecture",
+        ":pass",
         ":simd",
         "//io:safetensors",
+    ],
+)
+
+cc_library(
+    name = "pass",
+    srcs = [
+        "pass.cc",
+        "pass_backward.cc",
+        "pass_forward.cc",
+    ],
+    hdrs = ["pass.h"],
+    implementation_deps = [
+        "//base:parallel",
+        "//io:safetensors",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":geometry",
+        ":integral",
+        ":pointwise",
+    ],
+)
+
+cc_library(
+    name = "buffer",
+    srcs = ["buffer.cc"],
+    hdrs = ["buffer.h"],
+    implementation_deps = ["//base:memory"],
+)
+
+cc_library(
+    name = "geometry",
+    srcs = ["geometry.cc"],
+    hdrs = ["geometry.h"],
+    implementation_deps = [
+        "//base:error",
+        "@deps//:fmt",
+    ],
+    deps = [":architecture"],
+)
+
+cc_library(
+    name = "integral",
+    srcs = ["integral.cc"],
+    hdrs = ["integral.h"],
+    implementation_deps = [
+        "//base:parallel",
+        "//io:safetensors",
+    ],
+    deps = [
+        ":buffer",
+        ":geometry",
+        ":simd",
+    ],
+)
+
+cc_library(
+    name = "pointwise",
+    srcs = ["pointwise.cc"],
+    hdrs = ["pointwise.h"],
+    implementation_deps = [
+        "//io:safetensors",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":architecture",
+        ":buffer",
+        ":simd",
     ],
 )

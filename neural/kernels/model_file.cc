@@ -11,7 +11,6 @@ namespace condop::kernels {
 namespace {
 
 constexpr std::string_view kFormat = "condop-model";
-constexpr std::string_view kFamily = "neural_operator";
 
 void Check(const Model& model) {
   CheckWeights(model.architecture, model.weights);
@@ -41,7 +40,6 @@ std::string EncodeModel(const Model& model) {
   Check(model);
   return io::EncodeSafetensors({.metadata = {{"format", std::string(kFormat)},
                                              {"version", std::to_string(kModelFormatVersion)},
-                                             {"family", std::string(kFamily)},
                                              {"architecture", io::DumpJson(model.architecture)},
                                              {"input", io::DumpJson(model.input)},
                                              {"training", io::DumpJson(model.training)}},
@@ -57,8 +55,6 @@ Model ParseModel(std::string_view bytes, InputKind kind) {
   Require(metadata["version"] == std::to_string(kModelFormatVersion),
           "the model has format version {}, and this release reads version {}; upgrade condop",
           metadata["version"], kModelFormatVersion);
-  Require(metadata["family"] == kFamily, "the model is a \"{}\", which this release cannot run",
-          metadata["family"]);
 
   Model model{
       .architecture = io::ReadSettings<Architecture>(io::ParseJson(metadata["architecture"])),

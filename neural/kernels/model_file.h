@@ -23,7 +23,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(InputKind,
 struct InputDescription {
   InputKind kind = InputKind::kDensity;
   std::vector<std::string> axes = {"target", "given"};  // In the order of the arrays.
-  std::vector<std::int64_t> grid = {64, 64};            // The training resolution.
+  std::vector<std::int64_t> grid = {64, 64};            // The training resolution, or zeros.
   std::vector<std::string> channels = {"density"};
   // How the axes map to the unit cube: ranges for a density, the warp's recipe for samples.
   io::Json domain;

@@ -11,7 +11,6 @@
 #define HWY_TARGET_INCLUDE "neural/kernels/simd.cc"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -23,89 +22,229 @@ using Tag = hn::ScalableTag<float>;
 using Vector = hn::Vec<Tag>;
 constexpr std::int64_t kLanes = hn::MaxLanes(Tag());
 
-// A block of c that stays in registers. With kPartial its one vector has only `lanes` columns.
-template <int kRows, int kVectors, bool kPartial>
-HWY_INLINE void Block(const Product& p, std::int64_t row, std::int64_t column) {
+// The depth of a panel of b, which is copied to stay in the first-level cache whatever its stride.
+constexpr std::int64_t kPanelDepth = 4096 / (2 * kLanes);
+
+enum class Panel : std::uint8_t {
+  kFill,     // Two vectors wide, read from b and copied for the blocks below.
+  kReuse,    // Read from that copy.
+  kPartial,  // One vector at most, read from b.
+};
+
+// Rows of c that stay in registers. The product's views start at the panel's first column.
+template <int kRows, Panel kPanel>
+HWY_INLINE void Block(const Product& p, std::int64_t row, float* HWY_RESTRICT copy) {
+  constexpr int kVectors = kPanel == Panel::kPartial ? 1 : 2;
   const Tag d;
-  const std::size_t lanes = p.columns - column;
   const auto load = [&](const float* from) HWY_ATTR {
-    return kPartial ? hn::LoadN(d, from, lanes) : hn::LoadU(d, from);
+    return kPanel == Panel::kPartial ? hn::LoadN(d, from, p.columns) : hn::LoadU(d, from);
   };
   Vector sum[kRows][kVectors];
   HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
     HWY_UNROLL(8) for (int v = 0; v < kVectors; ++v) {
       sum[r][v] = p.start.data == nullptr
                       ? hn::Zero(d)
-                      : load(p.start.data + (row + r) * p.start.stride + column + v * kLanes);
+                      : load(p.start.data + (row + r) * p.start.stride + v * kLanes);
     }
   }
-  const float* a = p.a.data + row * p.a.stride;
-  const float* b = p.b.data + column;
-  for (std::int64_t k = 0; k < p.depth; ++k, ++a, b += p.b.stride) {
+  const std::int64_t stride = p.a.stride;
+  const std::int64_t step = p.a.step;
+  const std::int64_t b_stride = p.b.stride;
+  const float* a = p.a.data + row * stride;
+  const float* b = p.b.data;
+  HWY_UNROLL(2)
+  for (std::int64_t k = p.depth; k > 0; --k, a += step, b += b_stride, copy += 2 * kLanes) {
     Vector right[kVectors];
-    HWY_UNROLL(8) for (int v = 0; v < kVectors; ++v) right[v] = load(b + v * kLanes);
+    HWY_UNROLL(8) for (int v = 0; v < kVectors; ++v) {
+      right[v] = kPanel == Panel::kReuse ? hn::Load(d, copy + v * kLanes) : load(b + v * kLanes);
+      if (kPanel == Panel::kFill) hn::Store(right[v], d, copy + v * kLanes);
+    }
     HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
-      const Vector left = hn::Set(d, a[r * p.a.stride]);
-      HWY_UNROLL(8) for (int v = 0; v < kVectors; ++v) {
-        sum[r][v] = hn::MulAdd(left, right[v], sum[r][v]);
-      }
+      const Vector left = hn::Set(d, a[r * stride]);
+      HWY_UNROLL(8)
+      for (int v = 0; v < kVectors; ++v) sum[r][v] = hn::MulAdd(left, right[v], sum[r][v]);
     }
   }
+  float* const c = p.c.data + row * p.c.stride;
+  const std::int64_t c_stride = p.c.stride;
   HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
     HWY_UNROLL(8) for (int v = 0; v < kVectors; ++v) {
-      float* to = p.c.data + (row + r) * p.c.stride + column + v * kLanes;
-      kPartial ? hn::StoreN(sum[r][v], d, to, lanes) : hn::StoreU(sum[r][v], d, to);
+      float* to = c + r * c_stride + v * kLanes;
+      kPanel == Panel::kPartial ? hn::StoreN(sum[r][v], d, to, p.columns)
+                                : hn::StoreU(sum[r][v], d, to);
     }
   }
 }
 
-template <int kVectors, bool kPartial>
-void Columns(const Product p, std::int64_t column) {
-  std::int64_t row = 0;
-  for (; row + 6 <= p.rows; row += 6) Block<6, kVectors, kPartial>(p, row, column);
-  for (; row + 4 <= p.rows; row += 4) Block<4, kVectors, kPartial>(p, row, column);
-  for (; row + 2 <= p.rows; row += 2) Block<2, kVectors, kPartial>(p, row, column);
-  if (row < p.rows) Block<1, kVectors, kPartial>(p, row, column);
+// Takes the rows from `row` on, or just one block of them if it fills. Returns the next row.
+template <Panel kPanel>
+HWY_NOINLINE std::int64_t Blocks(const Product& p, std::int64_t row, float* HWY_RESTRICT copy) {
+  while (row < p.rows) {
+    // Blocks of under four rows wait on their own sums, so 7 to 9 rows split evenly.
+    const std::int64_t left = p.rows - row;
+    const std::int64_t rows = left > 9 ? 6 : left > 6 ? 4 : left;
+    switch (rows) {
+      case 6:
+        Block<6, kPanel>(p, row, copy);
+        break;
+      case 5:
+        Block<5, kPanel>(p, row, copy);
+        break;
+      case 4:
+        Block<4, kPanel>(p, row, copy);
+        break;
+      case 3:
+        Block<3, kPanel>(p, row, copy);
+        break;
+      case 2:
+        Block<2, kPanel>(p, row, copy);
+        break;
+      default:
+        Block<1, kPanel>(p, row, copy);
+    }
+    row += rows;
+    if (kPanel == Panel::kFill) break;
+  }
+  return row;
+}
+
+// With one column, vectors run along the depth instead.
+void Dots(const Product& p) {
+  const Tag d;
+  for (std::int64_t row = 0; row < p.rows; ++row) {
+    const float* a = p.a.data + row * p.a.stride;
+    Vector even = hn::Zero(d);
+    Vector odd = hn::Zero(d);
+    for (std::int64_t k = 0; k < p.depth; k += 2 * kLanes) {
+      even = hn::MulAdd(hn::LoadU(d, a + k), hn::LoadU(d, p.b.data + k), even);
+      odd = hn::MulAdd(hn::LoadU(d, a + k + kLanes), hn::LoadU(d, p.b.data + k + kLanes), odd);
+    }
+    const float start = p.start.data == nullptr ? 0 : p.start.data[row * p.start.stride];
+    p.c.data[row * p.c.stride] = start + hn::ReduceSum(d, hn::Add(even, odd));
+  }
 }
 
 void Multiply(const Product& p) {
-  std::int64_t column = 0;
-  for (; column + 2 * kLanes <= p.columns; column += 2 * kLanes) Columns<2, false>(p, column);
-  for (; column < p.columns; column += kLanes) Columns<1, true>(p, column);
-}
-
-// Phi(-|z|) by Abramowitz and Stegun 26.2.17, whose error is under 7.5e-8.
-HWY_INLINE Vector GeluOf(Vector z) {
-  const Tag d;
-  const Vector size = hn::Abs(z);
-  const Vector t = hn::Div(hn::Set(d, 1), hn::MulAdd(size, hn::Set(d, 0.2316419F), hn::Set(d, 1)));
-  Vector series = hn::Set(d, 1.330274429F);
-  for (const float c : {-1.821255978F, 1.781477937F, -0.356563782F, 0.319381530F}) {
-    series = hn::MulAdd(series, t, hn::Set(d, c));
+  if (p.columns == 1 && p.a.step == 1 && p.b.stride == 1 && p.depth % (2 * kLanes) == 0) {
+    Dots(p);
+    return;
   }
-  // The floor keeps subnormal numbers, which are slow, out of the result.
-  const Vector exponent = hn::Max(hn::Mul(hn::Mul(z, z), hn::Set(d, -0.5F)), hn::Set(d, -50));
-  const Vector density = hn::Mul(hn::Exp(d, exponent), hn::Set(d, 0.39894228F));
-  const Vector tail = hn::Mul(density, hn::Mul(series, t));
-  return hn::NegMulAdd(size, tail, hn::ZeroIfNegative(z));
+  HWY_ALIGN float copy[kPanelDepth * 2 * kLanes];
+  Product panel = p;
+  for (std::int64_t k = 0; k < p.depth; k += kPanelDepth) {
+    panel.depth = HWY_MIN(kPanelDepth, p.depth - k);
+    panel.a.data = p.a.data + k * p.a.step;
+    const MatrixView<const float> start =
+        k == 0 ? p.start : MatrixView<const float>{p.c.data, p.c.stride};
+    for (std::int64_t column = 0; column < p.columns; column += panel.columns) {
+      const std::int64_t left = p.columns - column;
+      panel.columns = left >= 2 * kLanes ? 2 * kLanes : HWY_MIN(kLanes, left);
+      panel.b.data = p.b.data + k * p.b.stride + column;
+      panel.c.data = p.c.data + column;
+      panel.start = {start.data == nullptr ? nullptr : start.data + column, start.stride};
+      if (panel.columns == 2 * kLanes) {
+        Blocks<Panel::kReuse>(panel, Blocks<Panel::kFill>(panel, 0, copy), copy);
+      } else {
+        Blocks<Panel::kPartial>(panel, 0, copy);
+      }
+    }
+  }
 }
 
-void Gelu(const float* in, const float* skip, float* out, std::int64_t count) {
-  const Tag d;
+// Loads and stores at one offset in any buffer: whole vectors, or the last few floats.
+template <bool kWhole>
+struct Access {
+  std::int64_t offset;
+  std::int64_t lanes;
+
+  HWY_INLINE Vector Load(const float* from) const {
+    return kWhole ? hn::LoadU(Tag(), from + offset) : hn::LoadN(Tag(), from + offset, lanes);
+  }
+  HWY_INLINE void Store(Vector value, float* to) const {
+    kWhole ? hn::StoreU(value, Tag(), to + offset) : hn::StoreN(value, Tag(), to + offset, lanes);
+  }
+};
+
+template <class Body>
+HWY_INLINE void ForVectors(std::int64_t count, const Body& body) {
   std::int64_t i = 0;
-  for (; i + kLanes <= count; i += kLanes) {
-    const Vector base = skip == nullptr ? hn::Zero(d) : hn::LoadU(d, skip + i);
-    hn::StoreU(hn::Add(GeluOf(hn::LoadU(d, in + i)), base), d, out + i);
+  for (; i + kLanes <= count; i += kLanes) body(Access<true>{i, kLanes});
+  if (i < count) body(Access<false>{i, count - i});
+}
+
+void MultiplyElements(const Elementwise& product) {
+  Elementwise p = product;
+  for (std::int64_t row = 0; row < p.rows; ++row) {
+    ForVectors(p.columns, [&](auto at) HWY_ATTR {
+      at.Store(hn::MulAdd(at.Load(p.a.data), at.Load(p.b.data), at.Load(p.start.data)), p.c.data);
+    });
+    p.a.data += p.a.stride;
+    p.b.data += p.b.stride;
+    p.c.data += p.c.stride;
+    p.start.data += p.start.stride;
   }
-  if (const std::size_t rest = count - i; rest > 0) {
-    const Vector base = skip == nullptr ? hn::Zero(d) : hn::LoadN(d, skip + i, rest);
-    hn::StoreN(hn::Add(GeluOf(hn::LoadN(d, in + i, rest)), base), d, out + i, rest);
+}
+
+// Minimax fits in a = |z| on [0, 5.6], highest power first. Phi(-a) is the eighth power of the
+// first, which needs no exponential or division. Times the second, it is Phi(-a) - a phi(a).
+constexpr float kReach = 5.6F;
+constexpr float kRoot[] = {3.4876828e-6F,   -3.88241845e-5F, -2.4440088e-5F, 1.59184557e-3F,
+                           -7.41491399e-4F, -0.0319013386F,  -0.0914613002F, 0.917004116F};
+constexpr float kSlope[] = {-1.6940492e-3F, 0.0199287662F, -0.108277195F,
+                            -0.637351587F,  -0.797722767F, 0.999994928F};
+
+template <int kTerms>
+HWY_INLINE Vector Polynomial(const float (&coefficients)[kTerms], Vector a) {
+  Vector sum = hn::Set(Tag(), coefficients[0]);
+  HWY_UNROLL(8)
+  for (int i = 1; i < kTerms; ++i) sum = hn::MulAdd(sum, a, hn::Set(Tag(), coefficients[i]));
+  return sum;
+}
+
+struct Activation {
+  HWY_INLINE explicit Activation(Vector input)
+      : z(input), a(hn::Min(hn::Set(Tag(), kReach), hn::Abs(z))), tail(Polynomial(kRoot, a)) {
+    HWY_UNROLL(4) for (int i = 0; i < 3; ++i) tail = hn::Mul(tail, tail);
   }
+
+  HWY_INLINE Vector Value() const { return hn::NegMulAdd(a, tail, hn::Max(hn::Zero(Tag()), z)); }
+  HWY_INLINE Vector Slope() const {
+    const Vector below = hn::Mul(tail, Polynomial(kSlope, a));
+    return hn::IfNegativeThenElse(z, below, hn::Sub(hn::Set(Tag(), 1), below));
+  }
+
+  Vector z;
+  Vector a;
+  Vector tail;
+};
+
+void Gelu(const float* z, const float* skip, float* out, std::int64_t count) {
+  ForVectors(count, [=](auto at) HWY_ATTR {
+    const Vector value = Activation(at.Load(z)).Value();
+    at.Store(skip == nullptr ? value : hn::Add(value, at.Load(skip)), out);
+  });
+}
+
+void GeluAndSlope(const float* z, float* value, float* slope, std::int64_t count) {
+  ForVectors(count, [=](auto at) HWY_ATTR {
+    const Activation activation(at.Load(z));
+    at.Store(activation.Value(), value);
+    at.Store(activation.Slope(), slope);
+  });
+}
+
+void GeluBackward(const float* z, const float* gradient, float* out, std::int64_t count) {
+  ForVectors(count, [=](auto at) HWY_ATTR {
+    at.Store(hn::Mul(at.Load(gradient), Activation(at.Load(z)).Slope()), out);
+  });
 }
 
 }  // namespace
 
-Simd Table() { return {.name = hwy::TargetName(HWY_TARGET), .multiply = Multiply, .gelu = Gelu}; }
+Simd Table() {
+  return {
+      hwy::TargetName(HWY_TARGET), Multiply, MultiplyElements, Gelu, GeluAndSlope, GeluBackward};
+}
 
 }  // namespace condop::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

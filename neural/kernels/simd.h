@@ -7,11 +7,23 @@
 
 namespace condop::kernels {
 
-// Row-major, with `stride` floats from one row to the next.
+// Row-major, with `stride` floats from one row to the next. A stride of 0 repeats one row.
 template <class Float>
 struct MatrixView {
-  Float* data;
+  Float* data = nullptr;
+  std::int64_t stride = 0;
+};
+
+// Element (i, k) is data[i * stride + k * step], so a transpose costs nothing.
+struct LeftFactor {
+  const float* data;
   std::int64_t stride;
+  std::int64_t step = 1;
+
+  [[nodiscard]] LeftFactor Transposed() const { return {data, step, stride}; }
+  [[nodiscard]] LeftFactor From(std::int64_t row, std::int64_t column) const {
+    return {data + row * stride + column * step, stride, step};
+  }
 };
 
 // c = start + a b, where a is rows x depth and b is depth x columns.
@@ -19,18 +31,32 @@ struct Product {
   std::int64_t rows;
   std::int64_t columns;
   std::int64_t depth;
+  LeftFactor a;
+  MatrixView<const float> b;
+  MatrixView<float> c;
+  MatrixView<const float> start = {};  // Null for zero, c to accumulate, or a bias.
+};
+
+// c = start + a * b, element by element, row after row. With a stride of 0, c sums the rows.
+struct Elementwise {
+  std::int64_t rows;
+  std::int64_t columns;
   MatrixView<const float> a;
   MatrixView<const float> b;
   MatrixView<float> c;
-  // Null for zero; c itself to accumulate; a stride of 0 for a bias.
-  MatrixView<const float> start{nullptr, 0};
+  MatrixView<const float> start;
 };
 
+// gelu(z) = z Phi(z), to 3e-7, and its slope to 3e-6. Buffers may coincide.
 struct Simd {
   std::string_view name;
   void (*multiply)(const Product& product);
-  // out = gelu(in) + skip, with gelu(z) = z Phi(z). `skip` may be null; buffers may coincide.
-  void (*gelu)(const float* in, const float* skip, float* out, std::int64_t count);
+  void (*multiply_elements)(const Elementwise& product);
+  // out = gelu(z) + skip, where `skip` may be null.
+  void (*gelu)(const float* z, const float* skip, float* out, std::int64_t count);
+  void (*gelu_and_slope)(const float* z, float* value, float* slope, std::int64_t count);
+  // out = gradient * gelu'(z).
+  void (*gelu_backward)(const float* z, const float* gradient, float* out, std::int64_t count);
 };
 
 // The instruction sets that this processor can run, best first.

@@ -1,0 +1,84 @@
+// condop's side of fno.py: times one case, and prints one JSON object.
+#include <ATen/TensorOperators.h>
+#include <c10/core/GradMode.h>
+#include <fmt/format.h>
+
+#include "benchmarks/timing.h"
+#include "io/file.h"
+#include "io/program.h"
+#include "neural/adam.h"
+#include "neural/kernels/model_file.h"
+#include "neural/kernels/runtime.h"
+#include "neural/neural_operator.h"
+
+namespace condop {
+namespace {
+
+struct Arguments {
+  std::string model;
+  std::string data;
+  bool train = false;
+  int repeats = 5;
+  std::string device = "cpu";
+};
+
+// Peak resident memory. Unlike getrusage, it leaves out the parent's before exec.
+double PeakMegabytes() {
+  const std::string status = io::ReadFile("/proc/self/status");
+  return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024 / 1e6;
+}
+
+io::Json Measure(const Arguments& arguments) {
+  const neural::Compute compute = neural::SelectCompute(arguments.device, "float32");
+  kernels::Model model =
+      kernels::ParseModel(io::ReadFile(arguments.model), kernels::InputKind::kDensity);
+  const io::FloatArrays data = io::ParseSafetensors(io::ReadFile(arguments.data)).arrays;
+  const auto report = [&](const io::FloatArray& output, double seconds) {
+    const at::Tensor expected = neural::ToTensor(data.at("output"));
+    return io::Json{
+        {"seconds", seconds},
+        {"megabytes", PeakMegabytes()},
+        {"error", ((neural::ToTensor(output) - expected).norm() / expected.norm()).item<double>()}};
+  };
+  if (!arguments.train && compute.device.is_cpu()) {
+    const kernels::Runtime runtime(model.architecture, std::move(model.weights));
+    const io::FloatArray output = runtime.Apply(data.at("input"));
+    return report(output, benchmarks::MedianSeconds(
+                              arguments.repeats, [&] { (void)runtime.Apply(data.at("input")); }));
+  }
+
+  const neural::NeuralOperator fno(model.architecture, 0, compute);
+  neural::Import(std::exchange(model.weights, {}), fno.parameters());
+  neural::TuneProcess();
+  const at::Tensor input = neural::ToTensor(data.at("input")).to(compute.device);
+  const io::FloatArray output = neural::ToArray(fno.Forward(input));
+  const neural::Adam adam(fno.parameters(), {.optimizer = neural::Optimizer::kAdam});
+  std::int64_t steps = 0;
+  const auto work = [&] {
+    const c10::AutoGradMode mode(arguments.train);
+    const at::Tensor loss = (fno.Forward(input) - input.slice(-1, 0, 1)).square().mean();
+    if (arguments.train) adam.Step(loss, steps++, 1e-3);
+    // Reading a value waits for a GPU.
+    (void)fno.parameters().begin()->second.flatten()[0].item<float>();
+  };
+  work();
+  return report(output, benchmarks::MedianSeconds(arguments.repeats, work));
+}
+
+}  // namespace
+}  // namespace condop
+
+int main(int argc, char** argv) {
+  using namespace condop;
+  CLI::App app("Times an FNO.", "fno_timing");
+  Arguments a;
+  app.add_option("MODEL", a.model)->required();
+  app.add_option("DATA", a.data, "Safetensors with an input and the peer's output")->required();
+  app.add_flag("--train", a.train);
+  app.add_option("--repeats", a.repeats)->check(CLI::PositiveNumber);
+  app.add_option("--device", a.device);
+  return io::RunProgram(app, argc, argv, [&] {
+    fmt::print("{}\n", io::DumpJson(Measure(a)));
+    return 0;
+  });
+}
