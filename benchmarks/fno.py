@@ -120,14 +120,19 @@ def measure(case: Case, program: str, device: str, rounds: int) -> dict[str, Any
         files = [f"{folder}/model.safetensors", f"{folder}/data.safetensors"]
         Path(files[0]).write_bytes(convert_fno.to_condop(model.state_dict()))
         data = {"input": x, "output": model(x)}
-        safetensors.torch.save_file({k: v.movedim(1, -1).contiguous() for k, v in data.items()}, files[1])
+        safetensors.torch.save_file(
+            {k: v.movedim(1, -1).contiguous() for k, v in data.items()}, files[1]
+        )
         repeats = max(3, min(25, round(1e11 / case.flops())))
         options = ["--repeats", str(repeats), "--device", device] + ["--train"] * case.train
         commands = [
             ([program, *files, *options], dict(os.environ)),
             ([sys.executable, __file__, "--time-peer", folder, *options], os.environ | TUNED),
         ]
-        runs = [[json.loads(subprocess.check_output(c, env=e)) for c, e in commands] for _ in range(rounds)]
+        runs = [
+            [json.loads(subprocess.check_output(c, env=e)) for c, e in commands]
+            for _ in range(rounds)
+        ]
     ours, peer = (min(side, key=lambda run: run["seconds"]) for side in zip(*runs, strict=True))
     # Release 2.0.0 shifts the spectrum wrongly on an odd axis other than the last.
     comparable = all(length % 2 == 0 for length in case.grid[:-1])
@@ -168,7 +173,9 @@ def main() -> None:
     rate = product_rate(a.device)
     threads = f"{os.environ['OMP_NUM_THREADS']} threads"
     machine = threads if a.device == "cpu" else torch.cuda.get_device_name(a.device)
-    print(f"{machine}, {rate / 1e9:.0f} GFLOP/s in matrix products. Times are per sample.", file=out)
+    print(
+        f"{machine}, {rate / 1e9:.0f} GFLOP/s in matrix products. Times are per sample.", file=out
+    )
     print(f"{'case':46}      ms  peer ms  ratio  target     MB  peer MB  of rate", file=out)
     rows = []
     for case in (case for case in CASES if a.only in case.name()):
@@ -176,7 +183,9 @@ def main() -> None:
         row["share_of_rate"] = row["flops_per_second"] / rate
         rows.append(row)
         line = "{case:46}{ms:8.2f}{peer_ms:9.2f}{ratio:7.2f}{target:8}{megabytes:7.0f}"
-        print((line + "{peer_megabytes:9.0f}{share_of_rate:9.0%}").format(**row), file=out, flush=True)
+        print(
+            (line + "{peer_megabytes:9.0f}{share_of_rate:9.0%}").format(**row), file=out, flush=True
+        )
     if a.json:
         print(json.dumps(rows, indent=1))
 

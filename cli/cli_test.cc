@@ -149,6 +149,9 @@ TEST_CASE("Bad usage and input give status 2, a cause, and no result") {
     CHECK(outcome.out.empty());
     CHECK(String(outcome.err) == Contains(cause));
   };
+  io::WriteFile(ScratchPath("total.csv"), "n,x,y\na,1,2\nb,1,2\nc,1,2\nd,1,2\nTotal,4,8\n,,\n");
+  refused(Condop("condition total.csv --target x --given y"),
+          "total.csv: the last row looks like a total");
   refused(Condop(""), "choose a command");
   refused(Condop("condition clash.csv --target mean"), "--given");
   refused(Condop("condition absent.csv --target a --given b"), "absent.csv");

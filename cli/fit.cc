@@ -1,5 +1,6 @@
 #include "cli/fit.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
@@ -32,6 +33,25 @@ std::size_t KeepComplete(std::vector<double>& target, std::vector<double>& given
   target.resize(kept);
   given.resize(kept);
   return rows - kept;
+}
+
+// A spreadsheet's row of totals would pass for one more observation.
+void RefuseTotalRow(const io::Column& target, const io::Column& given) {
+  std::ptrdiff_t last = std::ssize(target.values) - 1;
+  while (last >= 0 && std::isnan(target.values[last] + given.values[last])) --last;
+  for (const io::Column* column : {&target, &given}) {
+    double sum = 0;
+    double largest = 0;
+    for (std::ptrdiff_t i = 0; i < last; ++i) {
+      if (std::isnan(column->values[i])) continue;
+      sum += column->values[i];
+      largest = std::max(largest, std::abs(column->values[i]));
+    }
+    if (std::abs(sum) > 3 * largest && std::abs(column->values[last] / sum - 1) < 1e-4) {
+      Refuse("the last row looks like a total: its {}, {}, is the sum of the rows above; delete it",
+             column->name, column->values[last]);
+    }
+  }
 }
 
 void NoteAssumptions(const Fit& fit) {
@@ -67,6 +87,7 @@ Fit FitTable(const Arguments& arguments) {
   std::vector<io::Column> columns = ReadColumns(arguments);
   io::Column& target = columns[0];
   io::Column& given = columns[1];
+  Naming(io::DisplayName(arguments.data), [&] { RefuseTotalRow(target, given); });
   const std::size_t left_out = KeepComplete(target.values, given.values);
   if (left_out > 0) {
     Note(fmt::format("left out {} of {} rows, where {} or {} is missing", left_out,

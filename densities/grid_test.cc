@@ -90,16 +90,22 @@ TEST_CASE("Norms match their closed forms") {
 
 TEST_CASE("The pruned seminorm equals the maximum over all pairs") {
   Random random{5};
-  for (int trial = 0; trial < 60; ++trial) {
+  for (int trial = 0; trial < 120; ++trial) {
     const auto grid = [&] {
-      return Grid(Axis::GaussLegendre(0, random.LogUniform(0.1, 10), random.Integer(1, 6)),
-                  random.Integer(1, 2));
+      const double length = random.LogUniform(0.1, 10);
+      const int nodes = random.Integer(1, 6);
+      return Grid(
+          trial % 2 == 0 ? Axis::GaussLegendre(0, length, nodes) : Axis::Midpoint(0, length, nodes),
+          random.Integer(1, 2));
     };
-    const double noise = random.LogUniform(1e-4, 1);
+    // A third are planes, where the most pairs tie.
+    const double noise = trial % 3 == 0 ? 0 : random.LogUniform(1e-4, 1);
+    const double tilt = random.Normal();
     const Field f = Tabulate({grid(), grid()}, [&](const VectorXd& x, const VectorXd& y) {
-      return std::sin(x.sum() * y[0]) + noise * random.Normal();
+      return noise == 0 ? x.sum() + tilt * y[0]
+                        : std::sin(x.sum() * y[0]) + noise * random.Normal();
     });
-    const double alpha = random.Uniform(0.1, 1);
+    const double alpha = std::min(random.Uniform(0.1, 2), 1.0);
     const Eigen::MatrixXd points = Product(f.domain.given, f.domain.target).Points();
     double expected = 0;
     for (Index a = 0; a < points.cols(); ++a) {

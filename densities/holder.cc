@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -12,12 +13,20 @@ namespace condop::densities {
 namespace {
 
 constexpr Index kLeafNodes = 8;
+constexpr double kTie = 5e-13;  // Slopes of a plane differ by about this, from rounding alone.
+
+bool IsEven(const Axis& axis) {
+  const Index gaps = axis.nodes.size() - 1;
+  if (gaps == 0) return true;
+  const Eigen::ArrayXd steps = axis.nodes.tail(gaps) - axis.nodes.head(gaps);
+  return steps.minCoeff() >= steps.maxCoeff() * (1 - 2 * kTie);
+}
 
 // A tree of boxes over a grid's nodes, and a branch-and-bound search over its pairs.
 class Search {
  public:
   Search(const Grid& grid, double alpha)
-      : points_(grid.Points()), order_(grid.size()), alpha_(alpha) {
+      : axes_(grid.axes()), points_(grid.Points()), order_(grid.size()), alpha_(alpha) {
     Require(alpha > 0 && alpha <= 1, "alpha must be in (0, 1], not {}", alpha);
     std::iota(order_.begin(), order_.end(), 0);
     Split(0, grid.size());
@@ -27,6 +36,7 @@ class Search {
   // The larger of the seminorm of `values` and that of all the earlier calls' values.
   double Raise(const Eigen::ArrayXd& values) {
     Require(values.allFinite(), "the Hoelder seminorm needs finite values");
+    ScanNeighbours(values);
     values_ = values(order_);
     for (Index b = std::ssize(boxes_) - 1; b >= 0; --b) {
       Box& box = boxes_[b];
@@ -51,6 +61,57 @@ class Search {
     double least = 0;
     double most = 0;
   };
+
+  // Starts best_ from the neighbouring nodes. A path along the axes joins any two nodes, so the
+  // steepest slopes along them bound every pair, which settles most ties on flat slopes.
+  void ScanNeighbours(const Eigen::ArrayXd& values) {
+    Eigen::VectorXd slopes(axes_.size());
+    Index stride = values.size();
+    for (Index a = 0; const Axis& axis : axes_) {
+      const Index count = axis.nodes.size();
+      stride /= count;
+      const auto slabs = values.reshaped(stride, values.size() / stride);
+      double slope = 0;
+      for (Index i = 0; i + 1 < count; ++i) {
+        double rise = 0;
+        for (Index j = i; j < slabs.cols(); j += count) {
+          rise = std::max(rise, (slabs.col(j + 1) - slabs.col(j)).abs().maxCoeff());
+        }
+        const double step = axis.nodes[i + 1] - axis.nodes[i];
+        slope = std::max(slope, rise / step);
+        best_ = std::max(best_, rise / Power(step * step));
+      }
+      slopes[a++] = slope;
+    }
+    steepest_ = slopes.stableNorm();
+    if (alpha_ == 1 && std::ranges::all_of(axes_, IsEven)) TrySteepestOffset(values, slopes);
+  }
+
+  // On even axes the only directions are the nodes' offsets from the first. That tightens the
+  // bound to one which a plane attains, across a diagonal of the best offset's box.
+  void TrySteepestOffset(const Eigen::ArrayXd& values, const Eigen::VectorXd& slopes) {
+    const Eigen::VectorXd origin = points_.rowwise().minCoeff();
+    Index node = 0;
+    double length = 1;
+    steepest_ = 0;
+    for (Index i = 0; i < points_.cols(); ++i) {
+      const double distance = (points_.col(i) - origin).norm();
+      if (const double rise = slopes.dot(points_.col(i) - origin); rise > steepest_ * distance) {
+        steepest_ = rise / distance;
+        length = distance;
+        node = order_[i];
+      }
+    }
+    std::vector<Index> corners = {0};
+    for (Index stride = 1; const Axis& axis : std::views::reverse(axes_)) {
+      const Index step = node / stride % axis.nodes.size() * stride;
+      for (std::size_t c = 0, count = corners.size(); c < count; ++c)
+        corners.push_back(corners[c] + step);
+      stride *= axis.nodes.size();
+    }
+    for (const Index corner : corners)
+      best_ = std::max(best_, std::abs(values[corner] - values[node - corner]) / length);
+  }
 
   void Split(Index begin, Index end) {
     const std::size_t self = boxes_.size();
@@ -99,6 +160,7 @@ class Search {
   }
 
   void Visit(Index a, Index b) {
+    if (alpha_ == 1 && best_ >= steepest_ * (1 - kTie)) return;
     // No two nodes of the boxes can beat best_ unless they differ by more than this.
     const double needed = best_ * Power(SquaredGap(a, b));
     if (Rise(a, b) <= needed) return;
@@ -129,6 +191,7 @@ class Search {
     }
   }
 
+  std::vector<Axis> axes_;
   Eigen::MatrixXd points_;
   std::vector<Index> order_;
   double alpha_;
@@ -136,6 +199,7 @@ class Search {
   std::vector<std::pair<double, double>> extents_;  // [box, axis].
   Eigen::ArrayXd values_;
   double best_ = 0;
+  double steepest_ = 0;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 //   [f]_alpha = max |f(z) - f(z')| / |z - z'|^alpha,   0 < alpha <= 1.
 //
 // Neighbours alone would underestimate it. Pairs of boxes that cannot beat the best pair so far
-// are skipped, so the value is exact, and the cost is near linear unless many pairs tie.
+// are skipped, so the value is exact to 1e-12, and the cost is near linear unless many pairs tie.
 #pragma once
 
 #include "densities/field.h"

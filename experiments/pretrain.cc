@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   std::string preset = "cpu";
   std::string folder;
   std::optional<std::uint64_t> seed;
-  app.add_option("--preset", preset, "smoke, cpu, or a JSON file")->capture_default_str();
+  app.add_option("--preset", preset, "smoke, cpu, paper, or a JSON file")->capture_default_str();
   app.add_option("--out", folder, "The run's folder. A run found there is resumed")->required();
   app.add_option("--seed", seed, "Replaces the preset's seed");
   std::string device = "cpu";

@@ -41,6 +41,12 @@ TEST_CASE("Episodes are finite, normalised and repeatable") {
   CHECK(DrawEpisodes(recipe, 4, 20, 1, 2).inputs != DrawEpisodes(recipe, 4, 20, 1, 3).inputs);
 }
 
+TEST_CASE("A table whose cells are narrower than rounding gives a finite input") {
+  // One table in about 60,000 is like this, and this batch holds one.
+  CHECK(std::ranges::all_of(DrawEpisodes({}, 16, 3000, 1, 4136).inputs.values,
+                            [](float v) { return std::isfinite(v); }));
+}
+
 TEST_CASE("The smoke preset learns, and condop applies its model") {
   REQUIRE(Shell(R"("$ROOT"/experiments/pretrain --preset smoke --out run)").status == 0);
   const io::Json record = Record(ScratchPath("run/model.safetensors"));

@@ -190,6 +190,18 @@ TEST_CASE("On odd grids the FNO's integral is the truncated Fourier multiplier")
   }
 }
 
+TEST_CASE("The runtime's answer does not depend on the batch, or on how threads share it") {
+  Random random{6};
+  const NeuralOperator model(kernels::Fno({8, 8}, 1, 1, 64, 2), 0);
+  const kernels::Runtime runtime(model.architecture(), Export(model.parameters()));
+  const at::Tensor input = Normals({5, 32, 40, 1}, random);
+  const at::Tensor together = ToTensor(runtime.Apply(ToArray(input)));
+  for (int i = 0; i < 5; ++i) {
+    CHECK(ToTensor(runtime.Apply(ToArray(input.slice(0, i, i + 1))))
+              .equal(together.slice(0, i, i + 1)));
+  }
+}
+
 TEST_CASE("Two passes in one graph keep their own records") {
   Random random{4};
   const NeuralOperator model(kernels::Fno({4}, 1, 1, 8, 2), 0);

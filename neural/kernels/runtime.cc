@@ -40,9 +40,11 @@ io::FloatArray Runtime::Apply(const io::FloatArray& input) const {
                     &output.values[first * points * architecture_.out_channels], /*record=*/false);
     }
   };
-  // Threads take whole functions, and then share the loops of those left over.
+  // Threads take whole functions. They share the loops of those left over, unless these are too
+  // short to repay starting them.
   const int64_t batch = input.shape.front();
-  const int64_t even = batch - batch % ThreadCount();
+  const bool small = points * architecture_.width * architecture_.width < (1 << 22);
+  const int64_t even = small ? batch : batch - batch % ThreadCount();
   ParallelShares(even, run);
   if (even < batch) run(0, even, batch);
   return output;
