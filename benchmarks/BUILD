@@ -48,6 +48,7 @@ condop_binary(
     srcs = ["fno_timing.cc"],
     deps = [
         ":timing",
+        "//base:parallel",
         "//io:file",
         "//io:program",
         "//neural:adam",

@@ -73,12 +73,14 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
     return statistics.median(timeit.repeat(work, number=1, repeat=repeats))
 
 
-def product_rate(device: str) -> float:
-    """Float32 operations a second in a large matrix product, by the faster library."""
+def product_rate(program: str, device: str) -> float:
+    """Float32 operations a second in matrix products, by the fastest of three libraries."""
     a = np.ones((2048, 2048), np.float32)
     b = torch.from_numpy(a).to(device)
     works = [lambda: a @ a, lambda: (b @ b)[0, 0].item()]
-    return 2.0 * len(a) ** 3 / min(median_seconds(work, 9) for work in works)
+    rates = [2.0 * len(a) ** 3 / median_seconds(work, 9) for work in works]
+    # NumPy and PyTorch leave AVX-512 unused on some processors that have it.
+    return max(*rates, float(subprocess.check_output([program, "--product-rate"])))
 
 
 def time_peer(folder: Path, train: bool, repeats: int, device: str) -> dict[str, float]:
@@ -170,7 +172,7 @@ def main() -> None:
 
     os.environ.setdefault("OMP_NUM_THREADS", str(len(os.sched_getaffinity(0))))
     out = sys.stderr if a.json else sys.stdout
-    rate = product_rate(a.device)
+    rate = product_rate(a.program, a.device)
     threads = f"{os.environ['OMP_NUM_THREADS']} threads"
     machine = threads if a.device == "cpu" else torch.cuda.get_device_name(a.device)
     print(

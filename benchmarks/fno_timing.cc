@@ -3,6 +3,7 @@
 #include <c10/core/GradMode.h>
 #include <fmt/format.h>
 
+#include "base/parallel.h"
 #include "benchmarks/timing.h"
 #include "io/file.h"
 #include "io/program.h"
@@ -26,6 +27,26 @@ struct Arguments {
 double PeakMegabytes() {
   const std::string status = io::ReadFile("/proc/self/status");
   return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024 / 1e6;
+}
+
+// Operations a second of the kernels' own product, on blocks that stay in each core's cache.
+double ProductRate() {
+  constexpr std::int64_t kRows = 96;
+  constexpr std::int64_t kSize = 128;
+  constexpr int kRepeats = 2000;
+  const double seconds = benchmarks::MedianSeconds(9, [] {
+    ParallelFor(ThreadCount(), [](std::int64_t) {
+      kernels::Buffer buffer;
+      float* a = buffer.Reserve(3 * kSize * kSize);
+      float* b = a + kSize * kSize;
+      std::fill_n(a, 2 * kSize * kSize, 1);
+      for (int i = 0; i < kRepeats; ++i) {
+        kernels::BestSimd().multiply(
+            {kRows, kSize, kSize, {a, kSize}, {b, kSize}, {b + kSize * kSize, kSize}});
+      }
+    });
+  });
+  return 2.0 * kRows * kSize * kSize * kRepeats * ThreadCount() / seconds;
 }
 
 io::Json Measure(const Arguments& arguments) {
@@ -72,13 +93,15 @@ int main(int argc, char** argv) {
   using namespace condop;
   CLI::App app("Times an FNO.", "fno_timing");
   Arguments a;
-  app.add_option("MODEL", a.model)->required();
-  app.add_option("DATA", a.data, "Safetensors with an input and the peer's output")->required();
+  app.add_option("MODEL", a.model);
+  app.add_option("DATA", a.data, "Safetensors with an input and the peer's output");
+  bool rate = false;
+  app.add_flag("--product-rate", rate, "Only print the rate of matrix products");
   app.add_flag("--train", a.train);
   app.add_option("--repeats", a.repeats)->check(CLI::PositiveNumber);
   app.add_option("--device", a.device);
   return io::RunProgram(app, argc, argv, [&] {
-    fmt::print("{}\n", io::DumpJson(Measure(a)));
+    fmt::print("{}\n", io::DumpJson(rate ? io::Json(ProductRate()) : Measure(a)));
     return 0;
   });
 }

@@ -14,6 +14,7 @@ cc_library(
     name = "condition",
     srcs = ["condition.cc"],
     hdrs = ["condition.h"],
+    copts = ["-fopenmp-simd"],
     implementation_deps = [
         "//base:error",
         "//base:memory",

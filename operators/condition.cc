@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -48,20 +49,43 @@ double NormaliseLogs(Eigen::Ref<ArrayXd> logs, const Domain& domain, const Eigen
 
 template <class Body>
 void ForColumns(const Eigen::ArrayXXd& values, const Body& body) {
-  // Tasks of 4 MB repay a thread, and keep two threads off one huge page.
-  ParallelRanges(values.cols(), 1 + (1 << 19) / values.rows(), [&](Index j, Index end) {
+  // 4 MB repay a thread. Each takes one stretch: two that fault in the same huge page both clear
+  // it.
+  const Index grain =
+      std::max(1 + (1 << 19) / values.rows(), (values.cols() + ThreadCount() - 1) / ThreadCount());
+  ParallelRanges(values.cols(), grain, [&](Index j, Index end) {
     for (; j < end; ++j) body(j);
   });
 }
 
-// Each column is read from memory once, and is still in cache when it is scaled.
+// Writes the column over its marginal, unless it needs the care of logarithms. The column is read
+// from memory once, and `next` is fetched while it is scaled.
+[[gnu::target_clones("default", "arch=x86-64-v3")]] bool DivideColumn(
+    const double* column, const double* weights, Index rows, const double* next, double* out) {
+  double marginal = 0;
+  double negative = 0;
+#pragma omp simd reduction(+ : marginal, negative) simdlen(16)
+  for (Index i = 0; i < rows; ++i) {
+    marginal += column[i] * weights[i];
+    negative += std::abs(column[i]) - column[i];
+  }
+  if (!(marginal > 1 / kExtreme && marginal < kExtreme && negative == 0)) return false;
+  const double scale = 1 / marginal;
+  Index i = 0;
+  for (; i + 8 <= rows; i += 8) {
+    __builtin_prefetch(next + i, 0, 2);
+#pragma omp simd
+    for (int k = 0; k < 8; ++k) out[i + k] = column[i + k] * scale;
+  }
+  for (; i < rows; ++i) out[i] = column[i] * scale;
+  return true;
+}
+
 void Divide(const Field& joint, Eigen::ArrayXXd& kernel) {
   ForColumns(joint.values, [&](Index j) {
     const auto column = joint.values.col(j);
-    const double marginal = (column * joint.domain.target.weights()).sum();
-    if (marginal > 1 / kExtreme && marginal < kExtreme && column.minCoeff() >= 0) {
-      kernel.col(j) = column * (1 / marginal);
-    } else {
+    if (!DivideColumn(column.data(), joint.domain.target.weights().data(), column.size(),
+                      &joint.values(0, std::min(j + 1, kernel.cols() - 1)), &kernel(0, j))) {
       ArrayXd logs = ExactLog(column);
       NormaliseLogs(logs, joint.domain, joint.domain.given.Point(j));
       kernel.col(j) = ExactExp(logs);

@@ -1,7 +1,7 @@
 // Exact conditioning of a joint density on a grid (section 2 of the conditioning paper):
 //
-//   G*(p)(x, y) = p(x, y) / m_p(y),   Psi*(p, y) = p(., y) / m_p(y),   m_p(y) = sum_i w_i p(x_i,
-//   y).
+//   G*(p)(x, y) = p(x, y) / m_p(y),   Psi*(p, y) = p(., y) / m_p(y),
+//   m_p(y) = sum_i w_i p(x_i, y).
 //
 // Psi*(p, y_j) is column j of G*(p) (Remark E.1). Between nodes the joint is interpolated
 // multilinearly and then divided, which is not the same as interpolating G*(p).
