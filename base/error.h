@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <stdexcept>
 #include <string_view>
 
@@ -22,6 +23,12 @@ void Require(bool condition, fmt::format_string<Args...> message, Args&&... argu
   if (!condition) [[unlikely]] {
     internal::Throw(message.get(), fmt::make_format_args(arguments...));
   }
+}
+
+inline void RequireWithin(std::string_view name, std::int64_t value, std::int64_t lowest,
+                          std::int64_t highest) {
+  Require(value >= lowest && value <= highest, "{} is {}, but must be from {} to {}", name, value,
+          lowest, highest);
 }
 
 // Returns work(), and puts `source`, such as a file's name, before any refusal.

@@ -50,6 +50,7 @@ cc_library(
     hdrs = ["arguments.h"],
     implementation_deps = [
         "//base:error",
+        "//io:file",
         "//io:number",
         "//io:option_values",
         "//io:table_header",

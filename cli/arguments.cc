@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "io/file.h"
 #include "io/number.h"
 #include "io/option_values.h"
 #include "io/plot/figure.h"
@@ -43,12 +44,8 @@ void CheckFiles(const Arguments& arguments) {
   Require(std::ranges::count(inputs, "-") <= 1, "only one file can come from standard input");
   if (!arguments.plot.empty()) Naming("--plot", [&] { plot::CheckFigureName(arguments.plot); });
   for (const std::string& input : inputs) {
-    for (const auto& [option, output] :
-         {std::pair{"--out", arguments.out}, {"--plot", arguments.plot}}) {
-      std::error_code absent;
-      Require(!std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, absent),
-              "{} would overwrite the input {}", option, output);
-    }
+    io::CheckDistinct("--out", arguments.out, input);
+    io::CheckDistinct("--plot", arguments.plot, input);
   }
 }
 

@@ -125,6 +125,7 @@ condop_test(
         ":gaussian_mixture",
         ":kde",
         ":marginals",
+        ":mixture_fit",
         ":norms",
         ":sample_statistics",
     ],
@@ -136,4 +137,15 @@ cc_library(
     hdrs = ["convolve.h"],
     implementation_deps = [":field"],
     deps = ["@deps//:eigen"],
+)
+
+cc_library(
+    name = "mixture_fit",
+    srcs = ["mixture_fit.cc"],
+    hdrs = ["mixture_fit.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":gaussian_mixture",
+        "@deps//:eigen",
+    ],
 )

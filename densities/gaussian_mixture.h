@@ -40,10 +40,10 @@ class GaussianMixture {
   // That of the first coordinates, when the last ones equal `given`.
   [[nodiscard]] GaussianMixture Conditional(const Eigen::VectorXd& given) const;
 
- private:
   // log w_k + log N(z; mu_k, C_k), as [part, point].
   [[nodiscard]] Eigen::ArrayXXd LogTerms(const Eigen::MatrixXd& points) const;
 
+ private:
   Eigen::ArrayXd log_weights_;
   std::vector<Gaussian> parts_;
   std::vector<Eigen::MatrixXd> roots_;  // Lower Cholesky factors.

@@ -1,5 +1,6 @@
 #include "densities/kde.h"
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -62,6 +63,32 @@ GaussianMixture Kde(const MatrixXd& samples, const MatrixXd& covariance) {
   for (const auto& sample : samples.colwise()) parts.push_back({sample, covariance});
   return Naming("the kernel",
                 [&] { return GaussianMixture(ArrayXd::Ones(samples.cols()), parts); });
+}
+
+LogField LogKde(const MatrixXd& samples, const MatrixXd& covariance, const Domain& domain) {
+  CheckSamples(samples, 1);
+  const Eigen::VectorXd origin = Eigen::VectorXd::Zero(samples.rows());
+  const double log_peak = Kde(origin, covariance).LogDensity(origin)[0];
+  MatrixXd points = Product(domain.target, domain.given).Points();
+  Require(points.rows() == samples.rows(), "the samples must have {} coordinates, as the grid has",
+          points.rows());
+  const Eigen::LLT<MatrixXd> root(covariance);
+  const Eigen::ArrayXXd white = root.matrixL().solve(samples).transpose();
+  root.matrixL().solveInPlace(points);
+
+  ArrayXd logs(points.cols());
+  ArrayXd squares(white.rows());
+  for (Index i = 0; i < points.cols(); ++i) {
+    squares = (white.col(0) - points(0, i)).square();
+    for (Index a = 1; a < white.cols(); ++a) squares += (white.col(a) - points(a, i)).square();
+    const double nearest = squares.minCoeff();
+    double sum = 0;
+    for (const double square : squares) {
+      if (square < nearest + 74) sum += std::exp((nearest - square) / 2);
+    }
+    logs[i] = log_peak - nearest / 2 + std::log(sum / static_cast<double>(white.rows()));
+  }
+  return {domain, logs.reshaped(domain.given.size(), domain.target.size()).transpose()};
 }
 
 LogField LogBinnedKde(const MatrixXd& samples, const ArrayXd& bandwidths, const Domain& domain) {

@@ -22,6 +22,10 @@ namespace condop::densities {
 [[nodiscard]] GaussianMixture Kde(const Eigen::MatrixXd& samples,
                                   const Eigen::MatrixXd& covariance);
 
+// The same on a grid, many times faster. Terms under 1e-16 of a node's largest are skipped.
+[[nodiscard]] LogField LogKde(const Eigen::MatrixXd& samples, const Eigen::MatrixXd& covariance,
+                              const Domain& domain);
+
 // The product-kernel estimate after linear binning, with error O((spacing / bandwidth)^2).
 // It costs O(n) plus one pass of O(nodes) along each axis for each node. Axes are extended to
 // hold samples outside them, and tails are summed as logarithms, so the result is finite.

@@ -4,6 +4,7 @@
 #include "densities/gaussian_mixture.h"
 #include "densities/kde.h"
 #include "densities/marginals.h"
+#include "densities/mixture_fit.h"
 #include "densities/norms.h"
 #include "densities/sample_statistics.h"
 #include "tools/testing/testing.h"
@@ -107,6 +108,35 @@ TEST_CASE("The binned estimate converges to the direct one at second order") {
   const LogField wide = LogBinnedKde(samples, bandwidths, Square(60, 64));
   CHECK(wide.values.allFinite());
   CHECK(wide.values.minCoeff() < -1000);
+}
+
+TEST_CASE("The fast direct estimate is the mixture of its kernels, far into the tails") {
+  Random random{8};
+  const Eigen::MatrixXd samples = RandomPaperMixture(2, random).Sample(60, random);
+  const Eigen::MatrixXd covariance = SilvermanCovariance(samples);
+  const Domain domain{Grid(Axis::Trapezoid(-40, 40, 9)), Grid(Axis::Trapezoid(-5, 3, 6))};
+  const Eigen::ArrayXXd expected = LogJoint(Kde(samples, covariance), domain).values;
+  CHECK((LogKde(samples, covariance, domain).values / expected - 1).abs().maxCoeff() < 1e-12);
+}
+
+TEST_CASE("Maximum likelihood gives one part the sample's moments, and finds two from afar") {
+  Random random{9};
+  const Eigen::Matrix2d unit = Eigen::Matrix2d::Identity();
+  const GaussianMixture truth(Eigen::Array2d(0.3, 0.7),
+                              {{Eigen::Vector2d(-2, 0), unit / 4}, {Eigen::Vector2d(1, 1), unit}});
+  const Eigen::MatrixXd samples = truth.Sample(20000, random);
+  const Gaussian one =
+      FitMixture(samples, {Eigen::ArrayXd::Ones(1), {truth.parts()[0]}}).parts()[0];
+  const Eigen::MatrixXd centred = samples.colwise() - samples.rowwise().mean();
+  CHECK((one.mean - samples.rowwise().mean()).norm() < 1e-5);
+  CHECK((one.covariance - centred * centred.transpose() / 20000).norm() < 1e-5);
+
+  const GaussianMixture two = FitMixture(
+      samples,
+      {Eigen::Array2d(1, 1), {{Eigen::Vector2d(-1, 3), unit}, {Eigen::Vector2d(3, 0), unit}}});
+  CHECK(std::abs(two.weights()[0] - 0.3) < 0.01);
+  CHECK((two.parts()[0].covariance - unit / 4).norm() < 0.02);
+  CHECK(two.LogDensity(samples).sum() > truth.LogDensity(samples).sum());
 }
 
 }  // namespace

@@ -51,6 +51,13 @@ std::string ReadFile(const fs::path& path, std::size_t max_bytes) {
   return bytes;
 }
 
+void CheckDistinct(std::string_view option, const std::filesystem::path& output,
+                   const std::filesystem::path& input) {
+  std::error_code absent;
+  Require(!std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, absent),
+          "{} would overwrite the input {}", option, output.string());
+}
+
 AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
   std::error_code absent;
   const fs::file_status status = fs::status(path, absent);

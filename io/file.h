@@ -20,6 +20,10 @@ inline constexpr std::size_t kMaxFileBytes = std::size_t{8} << 30;
 // In lower case, with its dot.
 [[nodiscard]] std::string Extension(const std::filesystem::path& path);
 
+// Refuses an option's output file if it is that input.
+void CheckDistinct(std::string_view option, const std::filesystem::path& output,
+                   const std::filesystem::path& input);
+
 // Collects bytes in a temporary file beside `path`, which replaces `path` on Commit().
 // Until then an existing file is untouched. Its permissions, and any link to it, are kept.
 class AtomicFile {

@@ -121,5 +121,10 @@ TEST_CASE("Arrays follow NumPy's layout") {
                 "'|O'");
 }
 
+TEST_CASE("An array in Fortran order is put in C order") {
+  CHECK(InCOrder({{2, 1, 3}, true, {0, 3, 1, 4, 2, 5}}).values ==
+        std::vector<double>{0, 1, 2, 3, 4, 5});
+}
+
 }  // namespace
 }  // namespace condop::io

@@ -85,6 +85,21 @@ NpyArray ReadNpy(const std::filesystem::path& path) {
   return Naming(DisplayName(path), [&] { return Parse(bytes); });
 }
 
+NpyArray InCOrder(NpyArray array) {
+  if (!array.fortran_order) return array;
+  std::vector<double> values(array.values.size());
+  for (std::size_t from = 0; from < values.size(); ++from) {
+    std::size_t rest = from;
+    std::size_t to = 0;
+    for (const std::int64_t extent : array.shape) {
+      to = to * extent + rest % extent;
+      rest /= extent;
+    }
+    values[to] = array.values[from];
+  }
+  return {std::move(array.shape), false, std::move(values)};
+}
+
 std::string NpyHeader(std::span<const std::int64_t> shape, bool fortran_order) {
   std::string text = fmt::format("{{'descr': '<f8', 'fortran_order': {}, 'shape': ({}{}), }}",
                                  fortran_order ? "True" : "False", fmt::join(shape, ", "),

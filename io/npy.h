@@ -20,6 +20,8 @@ struct NpyArray {
 // the file before it is allocated.
 [[nodiscard]] NpyArray ReadNpy(const std::filesystem::path& path);
 
+[[nodiscard]] NpyArray InCOrder(NpyArray array);
+
 // A float64 file is this header, then NpyData of its values.
 [[nodiscard]] std::string NpyHeader(std::span<const std::int64_t> shape,
                                     bool fortran_order = false);

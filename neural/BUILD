@@ -20,6 +20,7 @@ cc_library(
     hdrs = ["neural_operator.h"],
     implementation_deps = [
         ":fused",
+        ":layers",
         "//base:random",
         "@deps//:fmt",
         "@libtorch",
@@ -136,5 +137,126 @@ cc_library(
     deps = [
         ":parameters",
         "//neural/kernels:pass",
+    ],
+)
+
+cc_library(
+    name = "compositions",
+    srcs = ["compositions.cc"],
+    hdrs = ["compositions.h"],
+    implementation_deps = [
+        ":layers",
+        "//base:error",
+        "//neural/kernels:geometry",
+        "@libtorch",
+    ],
+    deps = [
+        ":compute",
+        ":model",
+    ],
+)
+
+cc_library(
+    name = "families",
+    srcs = ["families.cc"],
+    hdrs = ["families.h"],
+    implementation_deps = [
+        ":compositions",
+        ":learned_basis",
+        ":mixture_operator",
+        ":neural_operator",
+        ":transformer",
+        "//base:error",
+    ],
+    deps = [
+        ":compute",
+        ":model",
+    ],
+)
+
+cc_library(
+    name = "layers",
+    srcs = ["layers.cc"],
+    hdrs = ["layers.h"],
+    implementation_deps = [
+        "//base:error",
+        "//neural/kernels:basis",
+        "@libtorch",
+    ],
+    deps = [
+        ":compute",
+        ":parameters",
+        "//base:random",
+    ],
+)
+
+cc_library(
+    name = "learned_basis",
+    srcs = ["learned_basis.cc"],
+    hdrs = ["learned_basis.h"],
+    implementation_deps = [
+        ":layers",
+        "//base:error",
+        "//neural/kernels:geometry",
+        "@libtorch",
+    ],
+    deps = [
+        ":compute",
+        ":model",
+    ],
+)
+
+cc_library(
+    name = "mixture_operator",
+    srcs = ["mixture_operator.cc"],
+    hdrs = ["mixture_operator.h"],
+    implementation_deps = [
+        ":layers",
+        "//base:error",
+        "//neural/kernels:geometry",
+        "@libtorch",
+    ],
+    deps = [
+        ":compute",
+        ":model",
+    ],
+)
+
+cc_library(
+    name = "model",
+    hdrs = ["model.h"],
+    deps = [
+        ":parameters",
+        "//io:json",
+    ],
+)
+
+cc_library(
+    name = "transformer",
+    srcs = ["transformer.cc"],
+    hdrs = ["transformer.h"],
+    implementation_deps = [
+        ":layers",
+        "//base:error",
+        "//densities:grid",
+        "//neural/kernels:geometry",
+        "@libtorch",
+    ],
+    deps = [
+        ":compute",
+        ":model",
+    ],
+)
+
+condop_test(
+    name = "models_test",
+    deps = [
+        ":families",
+        ":layers",
+        ":mixture_operator",
+        ":transformer",
+        "//densities:gaussian_mixture",
+        "//neural/kernels:architecture",
+        "@libtorch",
     ],
 )

@@ -1,7 +1,6 @@
 #include "neural/neural_operator.h"
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/addmm.h>
 #include <ATen/ops/bmm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
@@ -12,6 +11,7 @@
 
 #include "base/random.h"
 #include "neural/fused.h"
+#include "neural/layers.h"
 
 namespace condop::neural {
 namespace {
@@ -69,19 +69,6 @@ at::Tensor Integral(const at::Tensor& f, const kernels::AxisGroup& group,
   return g.view(f.sizes());
 }
 
-at::Tensor Affine(const Parameters& weights, const std::string& name, const at::Tensor& f) {
-  std::vector<int64_t> shape = f.sizes().vec();
-  shape.back() = -1;
-  return at::addmm(weights.at(name + ".bias"), f.reshape({-1, f.size(-1)}),
-                   weights.at(name + ".weight"))
-      .view(shape);
-}
-
-at::Tensor Perceptron(const Parameters& weights, const std::string& name, const at::Tensor& f) {
-  const bool deep = weights.contains(name + ".hidden.weight");
-  return Affine(weights, name, deep ? at::gelu(Affine(weights, name + ".hidden", f)) : f);
-}
-
 }  // namespace
 
 struct NeuralOperator::Constants {
@@ -95,12 +82,6 @@ struct NeuralOperator::Constants {
     std::vector<int64_t> shape = geometry.grid;
     shape.insert(shape.end(), {1, std::ssize(geometry.grid)});
     coordinates = ToTensor({shape, geometry.coordinates}).to(options);
-  }
-
-  [[nodiscard]] at::Tensor WithCoordinates(const at::Tensor& f) const {
-    std::vector<int64_t> shape = f.sizes().vec();
-    shape.back() = -1;
-    return at::cat({f, coordinates.expand(shape)}, -1);
   }
 
   // Adds the margins, or with a sign of -1 removes them.
@@ -141,7 +122,7 @@ at::Tensor NeuralOperator::Plain(const at::Tensor& input) const {
   for (const auto& [name, tensor] : parameters_) weights[name] = tensor.to(input.scalar_type());
 
   // With the batch beside the channels, the transforms are few, wide matrix products.
-  at::Tensor f = constants->WithCoordinates(input.movedim(0, -2));
+  at::Tensor f = Append(input.movedim(0, -2), constants->coordinates);
   f = constants->Pad(Perceptron(weights, "lifting", f), 1);
   const std::vector<kernels::AxisGroup> groups = kernels::AxisGroups(a);
   for (int layer = 0; layer < a.layers; ++layer) {
@@ -160,7 +141,7 @@ at::Tensor NeuralOperator::Plain(const at::Tensor& input) const {
     f = a.residual ? f + activate(u) : activate(u);
   }
   f = constants->Pad(f, -1);
-  return Perceptron(weights, "projection", a.fno() ? f : constants->WithCoordinates(f))
+  return Perceptron(weights, "projection", a.fno() ? f : Append(f, constants->coordinates))
       .movedim(-2, 0);
 }
 

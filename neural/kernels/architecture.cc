@@ -23,20 +23,16 @@ Architecture Fno(std::vector<int> modes, int in_channels, int out_channels, int 
 }
 
 void Validate(const Architecture& architecture) {
-  const auto within = [](std::string_view name, std::int64_t value, int lowest, int highest) {
-    Require(value >= lowest && value <= highest, "{} is {}, but must be from {} to {}", name, value,
-            lowest, highest);
-  };
-  within("in_channels", architecture.in_channels, 1, 4096);
-  within("out_channels", architecture.out_channels, 1, 4096);
-  within("width", architecture.width, 1, 4096);
-  within("layers", architecture.layers, 1, 256);
-  within("lifting_hidden", architecture.lifting_hidden, 0, 16384);
-  within("projection_hidden", architecture.projection_hidden, 0, 16384);
-  within("the length of modes", std::ssize(architecture.modes), 1, 3);
-  for (const int modes : architecture.modes) within("an entry of modes", modes, 1, 1024);
-  within("layer_hidden", architecture.layer_hidden, architecture.fno() ? 1 : 0,
-         architecture.fno() ? 16384 : 0);
+  RequireWithin("in_channels", architecture.in_channels, 1, 4096);
+  RequireWithin("out_channels", architecture.out_channels, 1, 4096);
+  RequireWithin("width", architecture.width, 1, 4096);
+  RequireWithin("layers", architecture.layers, 1, 256);
+  RequireWithin("lifting_hidden", architecture.lifting_hidden, 0, 16384);
+  RequireWithin("projection_hidden", architecture.projection_hidden, 0, 16384);
+  RequireWithin("the length of modes", std::ssize(architecture.modes), 1, 3);
+  for (const int modes : architecture.modes) RequireWithin("an entry of modes", modes, 1, 1024);
+  RequireWithin("layer_hidden", architecture.layer_hidden, architecture.fno() ? 1 : 0,
+                architecture.fno() ? 16384 : 0);
   Require(!architecture.fno() || (architecture.basis == Basis::kFourier &&
                                   architecture.mixing == Mixing::kJoint && !architecture.residual),
           "an FNO has the fourier basis, joint mixing and no residual");

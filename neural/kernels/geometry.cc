@@ -23,13 +23,11 @@ Geometry::Geometry(const Architecture& architecture, std::vector<std::int64_t> a
   }
 }
 
-std::vector<std::int64_t> GridOf(const Architecture& architecture,
+std::vector<std::int64_t> GridOf(std::size_t axes, int in_channels,
                                  std::span<const std::int64_t> shape) {
-  const std::size_t axes = architecture.modes.size();
-  Require(shape.size() == axes + 2 && shape.back() == architecture.in_channels &&
-              std::ranges::min(shape) > 0,
+  Require(shape.size() == axes + 2 && shape.back() == in_channels && std::ranges::min(shape) > 0,
           "the input has shape {}, but the operator takes [batch, {} axes, {}]", shape, axes,
-          architecture.in_channels);
+          in_channels);
   return {shape.begin() + 1, shape.end() - 1};
 }
 

@@ -20,7 +20,11 @@ struct Geometry {
 };
 
 // The grid of an input [batch, grid..., in_channels]. Refuses any other shape.
-[[nodiscard]] std::vector<std::int64_t> GridOf(const Architecture& architecture,
+[[nodiscard]] std::vector<std::int64_t> GridOf(std::size_t axes, int in_channels,
                                                std::span<const std::int64_t> shape);
+[[nodiscard]] inline std::vector<std::int64_t> GridOf(const Architecture& architecture,
+                                                      std::span<const std::int64_t> shape) {
+  return GridOf(architecture.modes.size(), architecture.in_channels, shape);
+}
 
 }  // namespace condop::kernels

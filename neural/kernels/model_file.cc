@@ -36,8 +36,7 @@ void CheckWeights(const Architecture& architecture, const io::FloatArrays& weigh
           weights.size(), shapes.size());
 }
 
-std::string EncodeModel(const Model& model) {
-  Check(model);
+std::string EncodeModelFile(const ModelFile& model) {
   return io::EncodeSafetensors({.metadata = {{"format", std::string(kFormat)},
                                              {"version", std::to_string(kModelFormatVersion)},
                                              {"architecture", io::DumpJson(model.architecture)},
@@ -46,7 +45,7 @@ std::string EncodeModel(const Model& model) {
                                 .arrays = model.weights});
 }
 
-Model ParseModel(std::string_view bytes, InputKind kind) {
+ModelFile ParseModelFile(std::string_view bytes) {
   io::Safetensors file = io::ParseSafetensors(bytes);
   auto& metadata = file.metadata;
   Require(metadata["format"] != "condop-checkpoint",
@@ -55,12 +54,27 @@ Model ParseModel(std::string_view bytes, InputKind kind) {
   Require(metadata["version"] == std::to_string(kModelFormatVersion),
           "the model has format version {}, and this release reads version {}; upgrade condop",
           metadata["version"], kModelFormatVersion);
+  return {.architecture = io::ParseJson(metadata["architecture"]),
+          .input = io::ReadSettings<InputDescription>(io::ParseJson(metadata["input"])),
+          .training = io::ParseJson(metadata["training"]),
+          .weights = std::move(file.arrays)};
+}
 
-  Model model{
-      .architecture = io::ReadSettings<Architecture>(io::ParseJson(metadata["architecture"])),
-      .input = io::ReadSettings<InputDescription>(io::ParseJson(metadata["input"])),
-      .training = io::ParseJson(metadata["training"]),
-      .weights = std::move(file.arrays)};
+std::string EncodeModel(const Model& model) {
+  Check(model);
+  return EncodeModelFile({model.architecture, model.input, model.training, model.weights});
+}
+
+Model ParseModel(std::string_view bytes, InputKind kind) {
+  ModelFile file = ParseModelFile(bytes);
+  if (file.architecture.contains("family")) {
+    const io::Json& family = file.architecture["family"];
+    Require(family == io::Json(family.get<Family>()),
+            "the model's family is {:.40}, but only neural_operator and fno run here",
+            io::DumpJson(family));
+  }
+  Model model{io::ReadSettings<Architecture>(file.architecture), std::move(file.input),
+              std::move(file.training), std::move(file.weights)};
   Require(model.input.kind == kind, "the model's input kind is {}, but {} is needed here",
           io::DumpJson(model.input.kind), io::DumpJson(kind));
   Check(model);

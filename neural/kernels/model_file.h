@@ -31,10 +31,24 @@ struct InputDescription {
   CONDOP_SETTINGS(InputDescription, kind, axes, grid, channels, domain)
 };
 
+// A model of any family.
+struct ModelFile {
+  io::Json architecture;
+  InputDescription input;
+  io::Json training;  // The preset and its results, for the record.
+  io::FloatArrays weights;
+};
+
+[[nodiscard]] std::string EncodeModelFile(const ModelFile& model);
+
+// Refuses damaged files and later format versions.
+[[nodiscard]] ModelFile ParseModelFile(std::string_view bytes);
+
+// One with a fixed basis, which runs without LibTorch.
 struct Model {
   Architecture architecture;
   InputDescription input;
-  io::Json training;  // The preset and its results, for the record.
+  io::Json training;
   io::FloatArrays weights;
 };
 
@@ -43,7 +57,7 @@ void CheckWeights(const Architecture& architecture, const io::FloatArrays& weigh
 
 [[nodiscard]] std::string EncodeModel(const Model& model);
 
-// Refuses damaged files, later format versions and models for another kind of input.
+// Also refuses other families, and models for another kind of input.
 [[nodiscard]] Model ParseModel(std::string_view bytes, InputKind kind);
 
 }  // namespace condop::kernels
