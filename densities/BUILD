@@ -149,3 +149,55 @@ cc_library(
         "@deps//:eigen",
     ],
 )
+
+cc_library(
+    name = "measure",
+    srcs = ["measure.cc"],
+    hdrs = ["measure.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":grid",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "scattered",
+    srcs = ["scattered.cc"],
+    hdrs = ["scattered.h"],
+    implementation_deps = ["//base:error"],
+    deps = ["@deps//:eigen"],
+)
+
+cc_library(
+    name = "sobolev",
+    srcs = ["sobolev.cc"],
+    hdrs = ["sobolev.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":grid",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "wasserstein",
+    srcs = ["wasserstein.cc"],
+    hdrs = ["wasserstein.h"],
+    implementation_deps = [
+        "//base:error",
+        "@deps//:boost",
+    ],
+    deps = [":measure"],
+)
+
+condop_test(
+    name = "measure_test",
+    deps = [
+        ":measure",
+        ":scattered",
+        ":sobolev",
+        ":wasserstein",
+        "//base:random",
+    ],
+)

@@ -21,7 +21,7 @@ cc_library(
     implementation_deps = [
         ":fused",
         ":layers",
-        "//base:random",
+        "//neural/kernels:initial",
         "@deps//:fmt",
         "@libtorch",
     ],
@@ -132,6 +132,8 @@ cc_library(
     implementation_deps = [
         "//base:error",
         "//base:memory",
+        "//base:parallel",
+        "//neural/kernels:attention",
         "@libtorch",
     ],
     deps = [
@@ -162,6 +164,7 @@ cc_library(
     hdrs = ["families.h"],
     implementation_deps = [
         ":compositions",
+        ":graph_transformer",
         ":learned_basis",
         ":mixture_operator",
         ":neural_operator",
@@ -179,6 +182,7 @@ cc_library(
     srcs = ["layers.cc"],
     hdrs = ["layers.h"],
     implementation_deps = [
+        ":fused",
         "//base:error",
         "//neural/kernels:basis",
         "@libtorch",
@@ -250,13 +254,47 @@ cc_library(
 
 condop_test(
     name = "models_test",
+    size = "medium",
     deps = [
         ":families",
+        ":fused",
         ":layers",
         ":mixture_operator",
+        ":product_attention",
         ":transformer",
         "//densities:gaussian_mixture",
         "//neural/kernels:architecture",
+        "@libtorch",
+    ],
+)
+
+cc_library(
+    name = "graph_transformer",
+    srcs = ["graph_transformer.cc"],
+    hdrs = ["graph_transformer.h"],
+    implementation_deps = [
+        ":layers",
+        "//base:error",
+        "//neural/kernels:geometry",
+        "@libtorch",
+    ],
+    deps = [
+        ":compute",
+        ":model",
+        ":product_attention",
+    ],
+)
+
+cc_library(
+    name = "product_attention",
+    srcs = ["product_attention.cc"],
+    hdrs = ["product_attention.h"],
+    implementation_deps = [
+        ":layers",
+        "//base:error",
+    ],
+    deps = [
+        "//io:json",
         "@libtorch",
     ],
 )

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "neural/compositions.h"
+#include "neural/graph_transformer.h"
 #include "neural/learned_basis.h"
 #include "neural/mixture_operator.h"
 #include "neural/neural_operator.h"
@@ -63,12 +64,14 @@ Model MakeModel(io::Json architecture, int axes, std::uint64_t seed, const Compu
     model = MakeFullSpace(read(FullSpaceOptions()), axes, inner);
   } else if (family == "cascade") {
     model = MakeCascade(read(CascadeOptions()), axes, inner);
+  } else if (family == "graph") {
+    model = MakeGraphTransformer(read(GraphOptions()), seed, compute);
   } else if (family == "mixture") {
     model = MakeMixtureOperator(read(MixtureOptions()), seed, compute);
   } else {
     Refuse(
         "the family {:?} is unknown; there are neural_operator, fno, learned_basis, transformer, "
-        "augmented, full_space, cascade and mixture",
+        "augmented, full_space, cascade, mixture and graph",
         family);
   }
   io::Json named = {{"family", family}};

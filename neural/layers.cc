@@ -11,6 +11,7 @@
 #include <numbers>
 
 #include "base/error.h"
+#include "neural/fused.h"
 #include "neural/kernels/basis.h"
 
 namespace condop::neural {
@@ -45,17 +46,31 @@ void Initialiser::LayerNorm(const std::string& name, int64_t width) {
   parameters_.at(name + ".weight").detach().fill_(1);
 }
 
-at::Tensor Affine(const Parameters& weights, const std::string& name, const at::Tensor& f) {
+at::Tensor Product(const at::Tensor& a, const at::Tensor& b) {
+  if (!Fusable(a)) return a.matmul(b);
+  std::vector<int64_t> shape = a.sizes().vec();
+  shape.back() = b.size(-1);
+  const auto stack = [](const at::Tensor& t) { return t.reshape({-1, t.size(-2), t.size(-1)}); };
+  return FusedProduct(stack(a), stack(b), {}).view(shape);
+}
+
+at::Tensor Affine(const Parameters& weights, const std::string& name, const at::Tensor& f,
+                  bool plain) {
   std::vector<int64_t> shape = f.sizes().vec();
   shape.back() = -1;
-  return at::addmm(weights.at(name + ".bias").to(f.scalar_type()), f.reshape({-1, f.size(-1)}),
-                   weights.at(name + ".weight").to(f.scalar_type()))
+  const at::Tensor weight = weights.at(name + ".weight").to(f.scalar_type());
+  const at::Tensor bias = weights.at(name + ".bias").to(f.scalar_type());
+  return (plain || !Fusable(f)
+              ? at::addmm(bias, f.reshape({-1, f.size(-1)}), weight)
+              : FusedProduct(f.reshape({1, -1, f.size(-1)}), weight.unsqueeze(0), bias))
       .view(shape);
 }
 
-at::Tensor Perceptron(const Parameters& weights, const std::string& name, const at::Tensor& f) {
-  const bool deep = weights.contains(name + ".hidden.weight");
-  return Affine(weights, name, deep ? at::gelu(Affine(weights, name + ".hidden", f)) : f);
+at::Tensor Perceptron(const Parameters& weights, const std::string& name, const at::Tensor& f,
+                      bool plain) {
+  if (!weights.contains(name + ".hidden.weight")) return Affine(weights, name, f, plain);
+  const at::Tensor z = Affine(weights, name + ".hidden", f, plain);
+  return Affine(weights, name, plain || !Fusable(z) ? at::gelu(z) : FusedGelu(z), plain);
 }
 
 at::Tensor LayerNorm(const Parameters& weights, const std::string& name, const at::Tensor& f) {
@@ -70,10 +85,17 @@ at::Tensor Attend(const at::Tensor& queries, const at::Tensor& keys, const at::T
   };
   // With the largest at 0, equal weights survive rounding to bf16 exactly.
   const at::Tensor bias = (weights / weights.amax(-1, true)).log().to(queries.scalar_type());
+  if (Fusable(queries) && !weights.requires_grad())
+    return FusedAttention(queries, keys, values, bias, heads);
   return at::scaled_dot_product_attention(split(queries), split(keys), split(values),
                                           bias.unsqueeze(1).unsqueeze(1))
       .transpose(1, 2)
       .flatten(2);
+}
+
+void CheckHeads(int heads, int width) {
+  Require(heads >= 1 && width % heads == 0, "heads is {}, but must divide the width, {}", heads,
+          width);
 }
 
 at::Tensor Append(const at::Tensor& f, const at::Tensor& more) {

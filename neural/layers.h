@@ -34,10 +34,13 @@ class Initialiser {
   Parameters parameters_;
 };
 
+// In float32 on the CPU these run the project's kernels, which have first derivatives only, unless
+// they are told to be `plain`. Product's factors have the same leading axes.
+[[nodiscard]] at::Tensor Product(const at::Tensor& a, const at::Tensor& b);
 [[nodiscard]] at::Tensor Affine(const Parameters& weights, const std::string& name,
-                                const at::Tensor& f);
+                                const at::Tensor& f, bool plain = false);
 [[nodiscard]] at::Tensor Perceptron(const Parameters& weights, const std::string& name,
-                                    const at::Tensor& f);
+                                    const at::Tensor& f, bool plain = false);
 [[nodiscard]] at::Tensor LayerNorm(const Parameters& weights, const std::string& name,
                                    const at::Tensor& f);
 
@@ -49,6 +52,9 @@ class Initialiser {
 // its token. Scores are formed a block at a time, so memory is linear in the counts.
 [[nodiscard]] at::Tensor Attend(const at::Tensor& queries, const at::Tensor& keys,
                                 const at::Tensor& values, const at::Tensor& weights, int heads);
+
+// Refuses a number of heads that does not divide the width.
+void CheckHeads(int heads, int width);
 
 // Appends channels that the whole batch shares, or that all points do. `more` broadcasts.
 [[nodiscard]] at::Tensor Append(const at::Tensor& f, const at::Tensor& more);

@@ -44,11 +44,9 @@ Model MakeLearnedBasis(const LearnedBasisOptions& o, int axes, std::uint64_t see
       const std::string name = fmt::format("layer{}", layer);
       const at::Tensor psi = Perceptron(weights, name + ".encoding", features) / x.size(0);
       const at::Tensor phi = Perceptron(weights, name + ".decoding", features);
-      const at::Tensor mixed = psi.t()
-                                   .mm(f.flatten(1))
-                                   .unflatten(1, {-1, o.width})
-                                   .bmm(weights.at(name + ".mix").to(f.scalar_type()));
-      f = f + at::gelu(Affine(weights, name, f).flatten(1).addmm(phi, mixed.flatten(1))).view_as(f);
+      const at::Tensor mixed = Product(Product(psi.t(), f.flatten(1)).unflatten(1, {-1, o.width}),
+                                       weights.at(name + ".mix").to(f.scalar_type()));
+      f = f + at::gelu(Affine(weights, name, f) + Product(phi, mixed.flatten(1)).view_as(f));
     }
     f = Perceptron(weights, "projection", Append(f, x.unsqueeze(1)));
     return f.transpose(0, 1).unflatten(1, grid).to(input.scalar_type());

@@ -13,9 +13,11 @@
 
 #include "densities/gaussian_mixture.h"
 #include "neural/families.h"
+#include "neural/fused.h"
 #include "neural/kernels/architecture.h"
 #include "neural/layers.h"
 #include "neural/mixture_operator.h"
+#include "neural/product_attention.h"
 #include "neural/transformer.h"
 #include "tools/testing/testing.h"
 
@@ -184,6 +186,113 @@ TEST_CASE("The differentiable kernel of a mixture is the closed form") {
   const Eigen::ArrayXXf expected = Exp(LogKernel(mixture, {axis, axis})).values.cast<float>();
   CHECK(Distance(MixtureKernel(parts, at::linspace(-6, 6, 13)).t(),
                  ToTensor({{13, 13}, {expected.data(), expected.data() + 169}})) < 1e-6);
+}
+
+// Outputs and gradients, in float32 through the kernels and in float64 through LibTorch.
+void CheckAgainstLibTorch(const std::vector<Tensor>& inputs,
+                          const std::function<Tensor(const std::vector<Tensor>&)>& fused,
+                          const std::function<Tensor(const std::vector<Tensor>&)>& plain) {
+  std::vector<Tensor> narrow;
+  std::vector<Tensor> wide;
+  for (const Tensor& input : inputs) {
+    narrow.push_back(input.clone().requires_grad_());
+    wide.push_back(input.to(at::kDouble).requires_grad_());
+  }
+  const Tensor out = fused(narrow);
+  const Tensor expected = plain(wide);
+  const auto close = [](const Tensor& a, const Tensor& b) {
+    return Distance(a, b) <= 1e-4 * (b.abs().max().item<double>() + 0.01);
+  };
+  CHECK(close(out, expected));
+  const Tensor direction = at::randn(out.sizes());
+  (out * direction).sum().backward();
+  (expected * direction).sum().backward();
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    CHECK_MESSAGE(close(narrow[i].grad(), wide[i].grad()), i);
+}
+
+TEST_CASE("Fused attention and products match LibTorch, on every instruction set") {
+  Random random{5};
+  for (int trial = 0; trial < 12; ++trial) {
+    const int heads = random.Integer(1, 3);
+    const int width = heads * random.Integer(1, 40);
+    const int m = random.Integer(1, 150);
+    const int n = random.Integer(2, 300);
+    const Tensor a = at::rand({2, n}) * at::linspace(0, 1, n);
+    for (const kernels::Simd& simd : kernels::SupportedSimd()) {
+      CAPTURE(simd.name);
+      CheckAgainstLibTorch(
+          {3 * at::randn({2, m, width}), at::randn({2, n, 2 * width})},
+          [&](const auto& t) {
+            return FusedAttention(t[0], t[1].slice(2, 0, width), t[1].slice(2, width), a.log(),
+                                  heads, simd);
+          },
+          [&](const auto& t) {
+            return Attend(t[0], t[1].slice(2, 0, width), t[1].slice(2, width), a, heads);
+          });
+    }
+    const auto layer = [](const std::vector<Tensor>& t) {
+      const Parameters w = {{"p.hidden.weight", t[1]},
+                            {"p.hidden.bias", t[2]},
+                            {"p.weight", t[1].t()},
+                            {"p.bias", t[3]}};
+      return Product(Perceptron(w, "p", t[0]).mT(), t[0]);
+    };
+    CheckAgainstLibTorch(
+        {at::randn({2, n, width}), at::randn({width, m}), at::randn({m}), at::randn({width})},
+        layer, layer);
+  }
+}
+
+TEST_CASE("Fiberwise attention is attention on each fiber, even where its factors underflow") {
+  // At a gain of 30 the two factors peak at different tokens, hundreds of nats apart.
+  for (const double gain : {1.0, 30.0}) {
+    for (const bool pooled : {false, true}) {
+      at::manual_seed(1);
+      const Tensor a = (at::rand({2, 9}) * at::linspace(0, 1, 9)).div(2);
+      CheckAgainstLibTorch(
+          {gain * at::randn({2, 9, 8}), at::randn({2, 9, 8}), at::randn({2, 9, 8}),
+           gain * at::randn({2, 5, 8})},
+          [&](const auto& t) {
+            return AttendProduct(ProductForm::kFiberwise, {t[0], t[1], t[2], a},
+                                 {t[3], {}, 0 * t[3], at::ones({2, 5})}, 2, pooled);
+          },
+          [&](const auto& t) {
+            std::vector<Tensor> fibers;
+            for (int j = 0; j < 5; ++j)
+              fibers.push_back(
+                  Attend(t[0] + t[3].slice(1, j, j + 1), t[1], t[2], a, 2).unsqueeze(1));
+            const Tensor all = at::cat(fibers, 1);
+            return pooled ? (all * (a / a.sum(1, true)).view({2, 1, 9, 1})).sum(2) : all;
+          });
+    }
+  }
+}
+
+TEST_CASE("Padding a cloud or its queries changes no graph transformer, in float32 or bf16") {
+  for (const char* form : {"full", "fiberwise", "cross"}) {
+    for (const int query_dimension : {0, 3}) {
+      CAPTURE(std::string(form));
+      const io::Json options = {{"family", "graph"},
+                                {"width", 8},
+                                {"layers", 2},
+                                {"form", form},
+                                {"query_dimension", query_dimension},
+                                {"pool_early", false}};
+      const Model model = MakeModel(options, 1, 0);
+      const Tensor tokens = at::rand({2, 6, 4});
+      const Tensor queries = at::rand({2, 3, 4});
+      const auto pad = [](const Tensor& t) { return at::cat({t, 0 * t}, 1); };
+      const Tensor out = model.forward(tokens, queries);
+      const Tensor padded = model.forward(pad(tokens), pad(queries));
+      CHECK(Distance(padded, pad(out)) < 1e-5);
+      padded.square().sum().backward();
+      for (const auto& entry : model.parameters)
+        CHECK_MESSAGE(entry.second.grad().isfinite().all().item<bool>(), entry.first);
+      CHECK(Distance(MakeModel(options, 1, 0, {.bfloat16 = true}).forward(tokens, queries), out) <
+            0.05);
+    }
+  }
 }
 
 TEST_CASE("Bad architectures are refused by name") {

@@ -7,10 +7,8 @@
 #include <ATen/ops/gelu.h>
 #include <fmt/format.h>
 
-#include <cmath>
-
-#include "base/random.h"
 #include "neural/fused.h"
+#include "neural/kernels/initial.h"
 #include "neural/layers.h"
 
 namespace condop::neural {
@@ -19,29 +17,17 @@ namespace {
 using kernels::Architecture;
 using std::int64_t;
 
+constexpr bool kPlain = true;
+
 struct Transform {
   at::Tensor project;
   at::Tensor expand;
 };
 
-// As PyTorch initialises affine maps, and as neuraloperator does an FNO's own weights.
 Parameters Initial(const Architecture& architecture, std::uint64_t seed, c10::Device device) {
-  Random random{seed};
   Parameters parameters;
-  double bound = 0;
-  for (const auto& [name, shape] : kernels::WeightShapes(architecture)) {
-    // A bias follows its weight, and shares the bound.
-    if (shape.size() > 1) bound = 1 / std::sqrt(shape[shape.size() - 2]);
-    const bool layer_bias = name.starts_with("layer") && name.substr(name.find('.')) == ".bias";
-    const bool normal = architecture.fno() && (shape.size() == 3 || layer_bias);
-    io::FloatArray array{shape, std::vector<float>(io::ElementCount(shape), 1)};
-    if (!name.ends_with(".gate")) {
-      for (float& value : array.values) {
-        value = static_cast<float>(bound * (normal ? random.Normal() : random.Uniform(-1, 1)));
-      }
-    }
+  for (const auto& [name, array] : kernels::InitialWeights(architecture, seed))
     parameters[name] = ToTensor(array).to(device).clone().requires_grad_();
-  }
   return parameters;
 }
 
@@ -123,11 +109,11 @@ at::Tensor NeuralOperator::Plain(const at::Tensor& input) const {
 
   // With the batch beside the channels, the transforms are few, wide matrix products.
   at::Tensor f = Append(input.movedim(0, -2), constants->coordinates);
-  f = constants->Pad(Perceptron(weights, "lifting", f), 1);
+  f = constants->Pad(Perceptron(weights, "lifting", f, kPlain), 1);
   const std::vector<kernels::AxisGroup> groups = kernels::AxisGroups(a);
   for (int layer = 0; layer < a.layers; ++layer) {
     const std::string name = fmt::format("layer{}", layer);
-    at::Tensor u = Affine(weights, name, f);
+    at::Tensor u = Affine(weights, name, f, kPlain);
     for (std::size_t g = 0; g < groups.size(); ++g) {
       u = u + Integral(f, groups[g], constants->transforms,
                        weights.at(fmt::format("{}.mix{}", name, g)));
@@ -136,12 +122,12 @@ at::Tensor NeuralOperator::Plain(const at::Tensor& input) const {
       return a.fno() && layer + 1 == a.layers ? z : at::gelu(z);
     };
     if (a.fno())
-      u = Perceptron(weights, name + ".perceptron", activate(u))
+      u = Perceptron(weights, name + ".perceptron", activate(u), kPlain)
               .addcmul(f, weights.at(name + ".gate"));
     f = a.residual ? f + activate(u) : activate(u);
   }
   f = constants->Pad(f, -1);
-  return Perceptron(weights, "projection", a.fno() ? f : Append(f, constants->coordinates))
+  return Perceptron(weights, "projection", a.fno() ? f : Append(f, constants->coordinates), kPlain)
       .movedim(-2, 0);
 }
 

@@ -92,8 +92,7 @@ Model MakeTransformer(const TransformerOptions& o, int axes, std::uint64_t seed,
   RequireWithin("octaves", o.octaves, 0, 16);
   RequireWithin("patches", o.patches, 0, 1024);
   RequireWithin("patch_modes", o.patch_modes, 1, 64);
-  Require(o.heads >= 1 && o.width % o.heads == 0, "heads is {}, but must divide the width, {}",
-          o.heads, o.width);
+  CheckHeads(o.heads, o.width);
   Require(o.extent > 0, "extent must be positive");
   const auto coefficients = std::llround(o.patches == 0 ? 1 : std::pow(o.patch_modes, axes));
 

@@ -108,3 +108,48 @@ condop_test(
         "@deps//:boost",
     ],
 )
+
+cc_library(
+    name = "graph_measure",
+    srcs = ["graph_measure.cc"],
+    hdrs = ["graph_measure.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        "//densities:measure",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "patches",
+    srcs = ["patches.cc"],
+    hdrs = ["patches.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":graph_measure",
+        "//densities:grid",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "tikhonov",
+    srcs = ["tikhonov.cc"],
+    hdrs = ["tikhonov.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":graph_measure",
+        "//densities:sobolev",
+        "@deps//:eigen",
+    ],
+)
+
+condop_test(
+    name = "graph_measure_test",
+    deps = [
+        ":graph_measure",
+        ":patches",
+        ":tikhonov",
+        "//base:random",
+    ],
+)

@@ -129,3 +129,25 @@ cc_library(
         ":simd",
     ],
 )
+
+cc_library(
+    name = "initial",
+    srcs = ["initial.cc"],
+    hdrs = ["initial.h"],
+    implementation_deps = ["//base:random"],
+    deps = [
+        ":architecture",
+        "//io:safetensors",
+    ],
+)
+
+cc_library(
+    name = "attention",
+    srcs = ["attention.cc"],
+    hdrs = ["attention.h"],
+    implementation_deps = [
+        ":buffer",
+        "//base:parallel",
+    ],
+    deps = [":simd"],
+)

@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "neural/kernels/simd.cc"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
+#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -239,11 +240,52 @@ void GeluBackward(const float* z, const float* gradient, float* out, std::int64_
   });
 }
 
+void ExpColumns(const SoftmaxTerms& t) {
+  const Tag d;
+  constexpr int kVectors = 4;  // Independent chains, to hide the latency of exp.
+  const Vector floor = hn::Set(d, -60);
+  for (std::int64_t column = 0; column < kSoftmaxColumns; column += kVectors * kLanes) {
+    Vector shift[kVectors];
+    Vector sum[kVectors];
+    const auto rows = [&](const auto& body) HWY_ATTR {
+      for (std::int64_t row = 0; row < t.rows; ++row) {
+        const Vector offset = hn::Set(d, t.offsets[row]);
+        HWY_UNROLL(4) for (int v = 0; v < kVectors; ++v) {
+          float* z = t.z + row * kSoftmaxColumns + column + v * kLanes;
+          body(v, hn::Add(hn::LoadU(d, z), offset), z);
+        }
+      }
+    };
+    for (int v = 0; v < kVectors; ++v) {
+      shift[v] = t.find_shifts ? hn::Neg(hn::Inf(d)) : hn::LoadU(d, t.shifts + column + v * kLanes);
+      sum[v] = hn::Zero(d);
+    }
+    if (t.find_shifts)
+      rows([&](int v, Vector z, float*) HWY_ATTR { shift[v] = hn::Max(shift[v], z); });
+    rows([&](int v, Vector z, float* to) HWY_ATTR {
+      z = hn::Sub(z, shift[v]);
+      const auto tiny = hn::Lt(z, floor);
+      const Vector term = hn::IfThenZeroElse(tiny, hn::Exp(d, hn::IfThenZeroElse(tiny, z)));
+      sum[v] = hn::Add(sum[v], term);
+      hn::StoreU(term, d, to);
+    });
+    for (int v = 0; v < kVectors; ++v) {
+      hn::StoreU(shift[v], d, t.shifts + column + v * kLanes);
+      hn::StoreU(sum[v], d, t.sums + column + v * kLanes);
+    }
+  }
+}
+
 }  // namespace
 
 Simd Table() {
-  return {
-      hwy::TargetName(HWY_TARGET), Multiply, MultiplyElements, Gelu, GeluAndSlope, GeluBackward};
+  return {hwy::TargetName(HWY_TARGET),
+          Multiply,
+          MultiplyElements,
+          Gelu,
+          GeluAndSlope,
+          GeluBackward,
+          ExpColumns};
 }
 
 }  // namespace condop::kernels::HWY_NAMESPACE

@@ -47,6 +47,18 @@ struct Elementwise {
   MatrixView<const float> start;
 };
 
+inline constexpr std::int64_t kSoftmaxColumns = 64;
+
+// In place on [rows, kSoftmaxColumns]: z_ji <- exp(z_ji + offset_j - shift_i), or 0 below exp(-60).
+struct SoftmaxTerms {
+  float* z;
+  std::int64_t rows;
+  const float* offsets;
+  float* shifts;
+  bool find_shifts;  // Sets each to its column's largest z + offset.
+  float* sums;       // Of each column of the result.
+};
+
 // gelu(z) = z Phi(z), to 3e-7, and its slope to 3e-6. Buffers may coincide.
 struct Simd {
   std::string_view name;
@@ -57,6 +69,7 @@ struct Simd {
   void (*gelu_and_slope)(const float* z, float* value, float* slope, std::int64_t count);
   // out = gradient * gelu'(z).
   void (*gelu_backward)(const float* z, const float* gradient, float* out, std::int64_t count);
+  void (*softmax_terms)(const SoftmaxTerms& terms);
 };
 
 // The instruction sets that this processor can run, best first.
