@@ -7,6 +7,7 @@ condop_binary(
     portable = True,
     deps = [
         ":limit_statements",
+        ":report_options",
         ":statements",
         ":user_pair",
         "//base:error",
@@ -14,7 +15,6 @@ condop_binary(
         "//densities:joint_file",
         "//io:option_values",
         "//io:program",
-        "@deps//:fmt",
     ],
 )
 
@@ -154,5 +154,79 @@ cc_library(
         ":report",
         "//densities:field",
         "//densities:marginals",
+    ],
+)
+
+cc_library(
+    name = "graph_statements",
+    srcs = [
+        "attention_claims.cc",
+        "regulariser_claims.cc",
+        "transport_claims.cc",
+    ],
+    hdrs = ["graph_statements.h"],
+    implementation_deps = [
+        "//densities:kde",
+        "//densities:wasserstein",
+        "//neural:graph_transformer",
+        "//neural:layers",
+        "//operators:condition",
+        "//operators:graph_measure",
+        "//operators:patches",
+        "//operators:tikhonov",
+        "@deps//:eigen",
+        "@libtorch",
+    ],
+    deps = [
+        ":claim",
+        ":limit",
+    ],
+)
+
+cc_library(
+    name = "claim",
+    srcs = ["claim.cc"],
+    hdrs = ["claim.h"],
+    implementation_deps = ["@deps//:fmt"],
+    deps = [
+        ":report",
+        "//base:random",
+        "//operators:bounds",
+    ],
+)
+
+cc_library(
+    name = "report_options",
+    srcs = ["report_options.cc"],
+    hdrs = ["report_options.h"],
+    implementation_deps = [
+        "//io:option_values",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":report",
+        "@deps//:cli11",
+    ],
+)
+
+condop_binary(
+    name = "graph_measures",
+    srcs = ["graph_measures.cc"],
+    deps = [
+        ":graph_statements",
+        ":report_options",
+        "//base:parallel",
+        "//io:program",
+        "//neural:compute",
+    ],
+)
+
+condop_test(
+    name = "graph_measures_test",
+    data = [":graph_measures"],
+    deps = [
+        ":claim",
+        "//io:file",
+        "//io:json",
     ],
 )

@@ -1,13 +1,10 @@
-#include <fmt/format.h>
-
-#include <limits>
-
 #include "base/error.h"
 #include "base/parallel.h"
 #include "densities/joint_file.h"
 #include "io/option_values.h"
 #include "io/program.h"
 #include "verification/limit_statements.h"
+#include "verification/report_options.h"
 #include "verification/statements.h"
 #include "verification/user_pair.h"
 
@@ -16,11 +13,7 @@ namespace {
 
 constexpr Eigen::Index kMaxPairNodes = 1 << 21;
 
-struct Arguments {
-  bool json = false;
-  bool quick = false;
-  std::string seed = "0";
-  std::string plot;
+struct Arguments : ReportOptions {
   std::string p;
   std::string q;
   std::vector<std::string> target_ranges;
@@ -37,8 +30,7 @@ std::vector<Item> Join(std::vector<Item> first, const std::vector<Item>& second)
 }
 
 std::vector<Result> CheckPaper(const Arguments& arguments) {
-  const std::uint64_t seed =
-      io::WholeNumber("--seed", arguments.seed, 0, std::numeric_limits<std::uint64_t>::max());
+  const std::uint64_t seed = arguments.Seed();
   const Effort effort =
       arguments.quick ? Effort{.sweep = 270, .restarts = 1, .search_steps = 200} : Effort{};
   const std::vector<Case> sweep = Sweep(effort.sweep, seed);
@@ -93,10 +85,7 @@ int Main(int argc, char** argv) {
   CLI::App app("Checks the conditioning paper's statements, or its bounds on your own pair.",
                "bounds");
   Arguments a;
-  app.add_flag("--json", a.json, "Print the full report as JSON");
-  app.add_option("--plot", a.plot, "Draw the figures into this folder")->type_name("DIR");
-  app.add_option("--seed", a.seed, "Changes the sweep and the search")->type_name("S");
-  app.add_flag("--quick", a.quick, "A small sweep and a short search");
+  a.AddTo(app);
   CLI::Option* p = app.add_option("--p", a.p, "A joint density, on nodes that include both ends")
                        ->type_name("A.npy");
   p->needs(app.add_option("--q", a.q, "Another, of the same shape")->type_name("B.npy")->needs(p));
@@ -113,11 +102,7 @@ int Main(int argc, char** argv) {
 
   return io::RunProgram(app, argc, argv, [&] {
     const PairReport report = *p ? CheckFiles(a) : PairReport{"", CheckPaper(a)};
-    if (!a.plot.empty()) WriteFigures(a.plot, report.results);
-    fmt::print(a.json ? stderr : stdout, "{}", report.heading);
-    fmt::print("{}",
-               a.json ? io::DumpJson(ToJson(report.results), 1) + "\n" : Table(report.results));
-    return std::ranges::all_of(report.results, &Result::Passed) ? 0 : 1;
+    return a.Publish(report.results, report.heading);
   });
 }
 
