@@ -1,0 +1,34 @@
+// The options of every program that trains.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "neural/compute.h"
+
+namespace condop::experiments {
+
+struct RunOptions {
+  std::string preset = "cpu";
+  std::string folder;
+  std::optional<std::uint64_t> seed;
+  std::string device = "cpu";
+  std::string precision = "float32";
+
+  void AddTo(CLI::App& app) {
+    app.add_option("--preset", preset, "smoke, cpu, paper, or a JSON file")->capture_default_str();
+    app.add_option("--out", folder, "The folder to write. Runs found there are resumed")
+        ->required();
+    app.add_option("--seed", seed, "Replaces the preset's training seed");
+    app.add_option("--device", device, "cpu, cuda or cuda:N")->capture_default_str();
+    app.add_option("--precision", precision, "float32, tf32 or bf16")->capture_default_str();
+  }
+
+  [[nodiscard]] neural::Compute SelectCompute() const {
+    return neural::SelectCompute(device, precision);
+  }
+};
+
+}  // namespace condop::experiments
