@@ -63,6 +63,7 @@ condop_binary(
 cc_library(
     name = "timing",
     hdrs = ["timing.h"],
+    deps = ["//io:file"],
 )
 
 sh_binary(
@@ -76,5 +77,34 @@ sh_binary(
     data = [
         "fno.py",
         ":fno_timing",
+    ],
+)
+
+sh_binary(
+    name = "graphs",
+    srcs = ["run_python.sh"],
+    args = [
+        "tools/fno-environment.yml",
+        "$(rootpath graphs.py)",
+        "$(rootpath :graph_timing)",
+    ],
+    data = [
+        "graphs.py",
+        ":graph_timing",
+    ],
+)
+
+condop_binary(
+    name = "graph_timing",
+    srcs = ["graph_timing.cc"],
+    deps = [
+        ":timing",
+        "//io:file",
+        "//io:program",
+        "//neural:adam",
+        "//neural:families",
+        "//neural:product_attention",
+        "@deps//:fmt",
+        "@libtorch",
     ],
 )

@@ -23,12 +23,6 @@ struct Arguments {
   std::string device = "cpu";
 };
 
-// Peak resident memory. Unlike getrusage, it leaves out the parent's before exec.
-double PeakMegabytes() {
-  const std::string status = io::ReadFile("/proc/self/status");
-  return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024 / 1e6;
-}
-
 // Operations a second of the kernels' own product, on blocks that stay in each core's cache.
 double ProductRate() {
   constexpr std::int64_t kRows = 96;
@@ -58,7 +52,7 @@ io::Json Measure(const Arguments& arguments) {
     const at::Tensor expected = neural::ToTensor(data.at("output"));
     return io::Json{
         {"seconds", seconds},
-        {"megabytes", PeakMegabytes()},
+        {"megabytes", benchmarks::PeakMegabytes()},
         {"error", ((neural::ToTensor(output) - expected).norm() / expected.norm()).item<double>()}};
   };
   if (!arguments.train && compute.device.is_cpu()) {

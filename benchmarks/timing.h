@@ -1,9 +1,12 @@
-// Wall-clock timing for the benchmarks.
+// Time and memory, for the benchmarks.
 #pragma once
 
 #include <algorithm>
 #include <chrono>
+#include <string>
 #include <vector>
+
+#include "io/file.h"
 
 namespace condop::benchmarks {
 
@@ -18,6 +21,12 @@ double MedianSeconds(int repeats, const Work& work) {
   }
   std::ranges::sort(seconds);
   return seconds[repeats / 2];
+}
+
+// Peak resident memory. Unlike getrusage, it leaves out the parent's before exec.
+inline double PeakMegabytes() {
+  const std::string status = io::ReadFile("/proc/self/status");
+  return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024 / 1e6;
 }
 
 }  // namespace condop::benchmarks
