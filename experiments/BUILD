@@ -531,7 +531,7 @@ condop_test(
     data = [
         ":clouds",
         ":functions",
-    ],
+    ] + glob(["testdata/v1/families/*"]),
     deps = [
         "//base:random",
         "//io:file",

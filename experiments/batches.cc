@@ -28,23 +28,32 @@ Example Stack(const Source& source, std::span<const int64_t> indices) {
   return batch;
 }
 
-std::vector<int64_t> BatchIndices(int64_t cases, int batch, std::uint64_t seed, int64_t step) {
-  std::vector<int64_t> order(cases == 0 ? batch : cases);
-  std::iota(order.begin(), order.end(), cases == 0 ? step * batch : 0);
-  if (cases == 0) return order;
-  const int64_t steps = (cases + batch - 1) / batch;
-  const int64_t first = step % steps * batch;
-  const int64_t last = std::min(first + batch, cases);
-  Random random{seed, static_cast<std::uint64_t>(step / steps), 0, 0};
-  for (int i = 0; i < last; ++i)
-    std::swap(order[i], order[random.Integer(i, static_cast<int>(cases) - 1)]);
-  return {order.begin() + first, order.begin() + last};
+Epochs::Epochs(int64_t cases, int batch, std::uint64_t seed)
+    : batch_(batch), seed_(seed), order_(cases) {}
+
+std::vector<int64_t> Epochs::Cases(int64_t step) {
+  const int cases = static_cast<int>(order_.size());
+  if (cases == 0) {
+    std::vector<int64_t> fresh(batch_);
+    std::iota(fresh.begin(), fresh.end(), step * batch_);
+    return fresh;
+  }
+  const int64_t steps = (cases + batch_ - 1) / batch_;
+  if (step / steps != epoch_) {
+    epoch_ = step / steps;
+    Random random{seed_, static_cast<std::uint64_t>(epoch_), 0, 0};
+    std::iota(order_.begin(), order_.end(), 0);
+    for (int i = 0; i < cases; ++i) std::swap(order_[i], order_[random.Integer(i, cases - 1)]);
+  }
+  const int64_t first = step % steps * batch_;
+  return {order_.begin() + first, order_.begin() + std::min<int64_t>(first + batch_, cases)};
 }
 
 Batches::Batches(std::function<Example(int64_t)> make, bool ahead)
     : make_(std::move(make)), ahead_(ahead) {}
 
 Example Batches::Take(int64_t step) {
+  if (next_.valid()) next_.wait();
   Example batch = step == next_step_ ? next_.get() : make_(step);
   if (ahead_) {
     next_step_ = step + 1;

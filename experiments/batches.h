@@ -32,10 +32,20 @@ using Source = std::function<Example(std::int64_t index)>;
 // Arrays may differ along their first axis, and are padded with zeros.
 [[nodiscard]] Example Stack(const Source& source, std::span<const std::int64_t> indices);
 
-// The cases of a step. Each epoch takes all of [0, cases) in an order of its own, and its last
+// The cases of each step. An epoch takes all of [0, cases) in an order of its own, and its last
 // batch may be short. With `cases` 0, none is used twice.
-[[nodiscard]] std::vector<std::int64_t> BatchIndices(std::int64_t cases, int batch,
-                                                     std::uint64_t seed, std::int64_t step);
+class Epochs {
+ public:
+  Epochs(std::int64_t cases, int batch, std::uint64_t seed);
+
+  [[nodiscard]] std::vector<std::int64_t> Cases(std::int64_t step);
+
+ private:
+  int batch_;
+  std::uint64_t seed_;
+  std::int64_t epoch_ = -1;
+  std::vector<std::int64_t> order_;
+};
 
 // With `ahead`, makes each step's batch while the step before it runs. That suits a GPU; on the CPU
 // the cores are busy either way.

@@ -17,13 +17,15 @@ using testing::Near;
 
 TEST_CASE("An epoch takes every case once, in an order of its own") {
   std::vector<std::vector<std::int64_t>> epochs(2);
+  Epochs order(26, 8, 5);
   for (int step = 0; step < 8; ++step)
-    std::ranges::copy(BatchIndices(26, 8, 5, step), std::back_inserter(epochs[step / 4]));
+    std::ranges::copy(order.Cases(step), std::back_inserter(epochs[step / 4]));
   CHECK(epochs[0] != epochs[1]);
   std::vector<std::int64_t> all(26);
   std::iota(all.begin(), all.end(), 0);
   for (const auto& epoch : epochs) CHECK(std::ranges::is_permutation(epoch, all));
-  CHECK(BatchIndices(0, 2, 5, 3) == std::vector<std::int64_t>{6, 7});
+  CHECK(Epochs(26, 8, 5).Cases(6) == order.Cases(6));
+  CHECK(Epochs(0, 2, 5).Cases(3) == std::vector<std::int64_t>{6, 7});
 }
 
 TEST_CASE("No seed puts a training case in the test set") {

@@ -127,11 +127,9 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
       sum = sum + Losses(s.loss, output.select(1, stage), target);
     return sum / output.size(1);
   };
-  Batches batches(
-      [&](std::int64_t step) {
-        return Stack(task.training, BatchIndices(s.training_cases, s.batch, s.train.seed, step));
-      },
-      /*ahead=*/!compute.device.is_cpu());
+  Epochs epochs(s.training_cases, s.batch, s.train.seed);
+  Batches batches([&](std::int64_t step) { return Stack(task.training, epochs.Cases(step)); },
+                  /*ahead=*/!compute.device.is_cpu());
   const auto validation_loss = [&] {
     double sum = 0;
     for (int done = 0; done < s.validation_cases; done += s.batch) {

@@ -113,4 +113,18 @@ std::vector<Contest> Contests(const Trial& trial, Access access) {
   return contests;
 }
 
+Results Compare(const Trial& trial, Access access, const Estimator& reference,
+                const std::string& title, const std::string& prefix) {
+  Results results{{{title + ": relative L1"}}};
+  for (auto& [test, estimators] : Contests(trial, access)) {
+    estimators.push_back(reference);
+    for (const Score& score : test.Evaluate(estimators)) {
+      results.tables.front().rows.push_back(score.Row(test.data.parts));
+      if (score.estimator.learned)
+        results.figures[prefix + score.estimator.name] = test.MedianFigure(score);
+    }
+  }
+  return results;
+}
+
 }  // namespace condop::experiments

@@ -66,4 +66,8 @@ struct Contest {
 
 [[nodiscard]] std::vector<Contest> Contests(const Trial& trial, Access access);
 
+// A table of the trial's models beside `reference`, and for each its figure, named after `prefix`.
+[[nodiscard]] Results Compare(const Trial& trial, Access access, const Estimator& reference,
+                              const std::string& title, const std::string& prefix);
+
 }  // namespace condop::experiments

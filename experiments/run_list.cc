@@ -24,12 +24,14 @@ RunList ReadRuns(const std::string& experiment, const std::string& preset) {
     auto list = io::ReadSettings<RunList>(json);
     RequireWithin("test_cases", list.test_cases, 1, 1'000'000);
     Require(list.runs.is_object() || list.runs.is_null(), "runs must be an object of named runs");
+    Require(list.defaults.is_object() || list.defaults.is_null(), "defaults must be an object");
     for (auto& [name, run] : list.runs.items()) {
       const auto plain = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-'; };
       Require(!name.empty() && std::ranges::all_of(name, plain),
               "a run's name is its folder's, so {:?} may hold only letters, digits, _ and -", name);
+      Require(run.is_object(), "the run {} must be an object", name);
       io::Json merged = list.defaults;
-      merged.merge_patch(run);
+      merged.update(run, /*merge_objects=*/true);
       run = std::move(merged);
       (void)list.Settings(name);
     }

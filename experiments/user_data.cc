@@ -91,7 +91,7 @@ HoldOut::HoldOut(int64_t cases, RunSettings& settings) {
   settings.validation_cases = std::clamp<int>(cases / 10, 1, settings.validation_cases);
   settings.training_cases = cases - settings.validation_cases;
   // Files are often sorted, so their last cases would not be typical.
-  training = BatchIndices(cases, static_cast<int>(cases), 0, 0);
+  training = Epochs(cases, static_cast<int>(cases), 0).Cases(0);
   validation.assign(training.begin() + settings.training_cases, training.end());
   training.resize(settings.training_cases);
 }

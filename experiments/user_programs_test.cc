@@ -157,5 +157,21 @@ TEST_CASE("Every graph transformer learns from clouds of different sizes, and an
         Contains("no --queries"));
 }
 
+// These files are never regenerated: they stand for the models that users have stored.
+TEST_CASE("A version 1 model of each family keeps its answer") {
+  const std::string place = R"("$ROOT"/experiments/testdata/v1/families/)";
+  for (const std::string run : {"fno", "no", "learned_basis", "tno", "patched_tno", "augno",
+                                "fullno", "cross", "fiberwise", "full", "same_domain"}) {
+    CAPTURE(run);
+    const bool cloud =
+        run == "cross" || run == "fiberwise" || run == "full" || run == "same_domain";
+    const char* files = cloud            ? "--points {0}x.npy --values {0}f.npy"
+                        : run == "augno" ? "--inputs {0}f.npy --vectors {0}z.npy"
+                                         : "--inputs {0}f.npy";
+    CHECK(MedianError(fmt::format("{0}{1}.safetensors --outputs {0}{1}.npy ", place, run) +
+                      fmt::format(fmt::runtime(files), place)) < 1e-4);
+  }
+}
+
 }  // namespace
 }  // namespace condop::experiments

@@ -49,7 +49,7 @@ Model MakeAugmented(AugmentedOptions o, int axes, const MakeInner& make, std::ui
   if (o.features > 0) {
     initial.Affine("psi.hidden", o.vector_size, o.hidden, 3);
     initial.Affine("psi", o.hidden, o.features, 2);
-    initial.Affine("h.hidden", axes * (1 + 2 * kOctaves), o.hidden, 3);
+    initial.Affine("h.hidden", axes * (1 + 2L * kOctaves), o.hidden, 3);
     initial.Affine("h", o.hidden, o.features, 2);
   }
   Parameters weights = initial.parameters();

@@ -33,7 +33,7 @@ void Projections(const GraphOptions& o, const std::string& name, int dimension, 
   const int features = Features(o, dimension);
   const int size = o.width / o.heads;
   initial.LayerNorm(name + ".norm", o.width);
-  initial.Affine(name, o.width + features, parts * o.width);
+  initial.Affine(name, o.width + features, std::int64_t{parts} * o.width);
   io::FloatArray weight = ToArray(initial.parameters().at(name + ".weight"));
   for (int head = 0; head < o.heads; ++head) {
     for (int f = 0; f < std::min(features, size); ++f) {

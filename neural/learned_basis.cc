@@ -26,7 +26,7 @@ Model MakeLearnedBasis(const LearnedBasisOptions& o, int axes, std::uint64_t see
     initial.Uniform(name + ".mix", {o.functions, o.width, o.width}, 1 / std::sqrt(o.width));
     for (const char* role : {".encoding", ".decoding"}) {
       // Larger than usual, so that the functions start with a norm near 1, as a basis has.
-      initial.Affine(name + role + ".hidden", axes * (1 + 2 * o.octaves), o.hidden, 3);
+      initial.Affine(name + role + ".hidden", axes * (1 + 2L * o.octaves), o.hidden, 3);
       initial.Affine(name + role, o.hidden, o.functions, 2);
     }
   }

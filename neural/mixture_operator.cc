@@ -140,13 +140,13 @@ Model MakeMixtureOperator(const MixtureOptions& o, std::uint64_t seed, const Com
   initial.LayerNorm("read.norm", o.width);
   initial.Perceptron("read", o.width, o.width, o.width);
   initial.LayerNorm("pair.norm", o.width);
-  initial.Affine("pair.ends", o.width, 2 * narrow);
+  initial.Affine("pair.ends", o.width, 2L * narrow);
   initial.Affine("pair.place", kPairFeatures, narrow);
   initial.Affine("pair.out", narrow, o.width);
   initial.LayerNorm("think.norm", o.width);
-  initial.Perceptron("think", o.width, 2 * o.width, o.width);
+  initial.Perceptron("think", o.width, 2L * o.width, o.width);
   initial.LayerNorm("state.norm", o.width);
-  initial.Affine("move", o.width, 2 * 6, 0);
+  initial.Affine("move", o.width, 2L * o.out_channels, 0);
   initial.Uniform("pull", {narrow, 1}, 0);
 
   const auto forward = [=, w = initial.parameters(), ring = Ring(o)](const Tensor& input,

@@ -222,7 +222,7 @@ TEST_CASE("Fused attention and products match LibTorch, on every instruction set
     for (const kernels::Simd& simd : kernels::SupportedSimd()) {
       CAPTURE(simd.name);
       CheckAgainstLibTorch(
-          {3 * at::randn({2, m, width}), at::randn({2, n, 2 * width})},
+          {3 * at::randn({2, m, width}), at::randn({2, n, 2L * width})},
           [&](const auto& t) {
             return FusedAttention(t[0], t[1].slice(2, 0, width), t[1].slice(2, width), a.log(),
                                   heads, simd);

@@ -97,10 +97,10 @@ Model MakeTransformer(const TransformerOptions& o, int axes, std::uint64_t seed,
   const auto coefficients = std::llround(o.patches == 0 ? 1 : std::pow(o.patch_modes, axes));
 
   Initialiser initial(seed, compute);
-  initial.Affine("lifting", o.in_channels * coefficients + axes * (1 + 2 * o.octaves), o.width);
+  initial.Affine("lifting", o.in_channels * coefficients + axes * (1 + 2L * o.octaves), o.width);
   for (int layer = 0; layer < o.layers; ++layer) {
     const std::string name = fmt::format("layer{}", layer);
-    initial.Affine(name + ".attention.in", o.width, 3 * o.width);
+    initial.Affine(name + ".attention.in", o.width, 3L * o.width);
     initial.Affine(name + ".attention.out", o.width, o.width);
     initial.LayerNorm(name + ".attention.norm", o.width);
     initial.Perceptron(name + ".perceptron", o.width, o.hidden, o.width);

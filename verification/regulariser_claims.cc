@@ -107,7 +107,7 @@ Bound PatchIdentity(Random& random, bool full_rank) {
   const int d = random.Integer(1, 2);
   const int side = random.Integer(2, 4);
   const Index size = d == 1 ? side : side * side;
-  const Grid grid(Axis::Midpoint(0, 1, side * random.Integer(1, 3)), d);
+  const Grid grid(Axis::Midpoint(0, 1, Index{side} * random.Integer(1, 3)), d);
   const auto normal = [&] { return random.Normal(); };
   const MatrixXd h = MatrixXd::NullaryExpr(2, grid.size(), normal);
   MatrixXd b = MatrixXd::NullaryExpr(size + 3, size, normal);

@@ -53,6 +53,7 @@ TEST_CASE("Ticks are round, and stay distinct under a large offset") {
   const Ticks shifted = MakeTicks({"x", 1e9 - 0.5, 1e9 + 2.5}, 4);
   CHECK(shifted.labels == Labels{"0", "1", "2"});
   CHECK(shifted.title == "x − 1000000000");
+  CHECK(MakeTicks({"x", 0.015, 0.3, true}, 5).labels == Labels{"0.02", "0.05", "0.1", "0.2"});
   CHECK(MakeTicks({"x", 0.005, 20, true}, 5).labels == Labels{"10⁻²", "10⁻¹", "10⁰", "10¹"});
 }
 

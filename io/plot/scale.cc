@@ -24,6 +24,20 @@ std::string PowerOfTen(double exponent) {
   return text;
 }
 
+// Whole powers of ten could leave a single label.
+Ticks ShortLogTicks(const Scale& scale) {
+  Ticks ticks{.title = scale.label};
+  for (int decade = 0; decade < 4; ++decade) {
+    for (const int digit : {1, 2, 5}) {
+      const double value = digit * std::pow(10, std::floor(std::log10(scale.lower)) + decade);
+      if (value < scale.lower || value > scale.upper) continue;
+      ticks.values.push_back(value);
+      ticks.labels.push_back(fmt::format("{:g}", value));
+    }
+  }
+  return ticks;
+}
+
 }  // namespace
 
 double Scale::Share(double value) const {
@@ -36,6 +50,7 @@ Ticks MakeTicks(const Scale& scale, int most) {
   const double upper = scale.logarithmic ? std::log10(scale.upper) : scale.upper;
   Require(lower < upper && std::isfinite(upper - lower), "cannot draw an axis from {} to {}",
           scale.lower, scale.upper);
+  if (scale.logarithmic && upper - lower < 2.5) return ShortLogTicks(scale);
   const double step = std::max(RoundStep((upper - lower) / most), scale.logarithmic ? 1.0 : 0.0);
   const double first = std::ceil(lower / step - 1e-9);
 

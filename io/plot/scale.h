@@ -23,7 +23,8 @@ struct Ticks {
   std::string title;
 };
 
-// At most `most` ticks: 1, 2 or 5 times a power of ten apart, or whole powers of ten.
+// At most `most` ticks: 1, 2 or 5 times a power of ten apart, or whole powers of ten. A short
+// logarithmic scale has up to eight, at 1, 2 and 5 in each decade.
 [[nodiscard]] Ticks MakeTicks(const Scale& scale, int most);
 
 }  // namespace condop::plot
