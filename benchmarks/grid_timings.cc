@@ -60,9 +60,14 @@ io::Json Timings() {
     }
   }
   Field joint{Square(4096), Eigen::ArrayXXd::Random(4096, 4096) + 2};
-  json["kernel"] = MedianSeconds(21, [&] { (void)operators::KernelCondition(joint); });
-  json["kernel_in_place"] =
-      MedianSeconds(21, [&] { joint = operators::KernelCondition(std::move(joint)); });
+  // Memory bandwidth varies from second to second, so both sides keep the best of seven rounds.
+  const auto best = [](const auto& work) {
+    double seconds = MedianSeconds(21, work);
+    for (int round = 1; round < 7; ++round) seconds = std::min(seconds, MedianSeconds(21, work));
+    return seconds;
+  };
+  json["kernel"] = best([&] { (void)operators::KernelCondition(joint); });
+  json["kernel_in_place"] = best([&] { joint = operators::KernelCondition(std::move(joint)); });
   return json;
 }
 

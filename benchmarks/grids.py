@@ -14,7 +14,8 @@ NODES, HOLDER_TARGET, KERNEL_TARGET = 4096, 20, 2
 
 
 def median_seconds(work: Callable[[], object]) -> float:
-    return statistics.median(timeit.repeat(work, number=1, repeat=21))
+    """The best of seven rounds, as in grid_timings.cc."""
+    return min(statistics.median(timeit.repeat(work, number=1, repeat=21)) for _ in range(7))
 
 
 def numpy_seconds(in_place: bool) -> float:

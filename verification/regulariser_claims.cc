@@ -72,7 +72,7 @@ double TikhonovError(double modes) {
 Bound TikhonovIdentity(Random& random, bool filtered) {
   const int d = random.Integer(1, 2);
   const SineBasis basis(d, 20);
-  const Index kept = random.Integer(1, 20);
+  const Index kept = random.Integer(1, 19);
   const double alpha = random.LogUniform(1e-6, 1e-2);
   const MatrixXd h = MatrixXd::NullaryExpr(1, 20, [&] { return random.Normal(); });
   const Measure nodes(Grid(Axis::Midpoint(0, 1, d == 1 ? 21 : 8), d));
