@@ -21,7 +21,7 @@ namespace {
 using densities::Field;
 
 constexpr double kDelta = 0.05;
-// The plane is [-8, 8]^2, outside which the set has under 1e-9 of its mass.
+// The plane is [-8, 8]^2, outside which the set has about 1e-9 of its mass.
 constexpr double kPlane = 8;
 
 densities::Box Interval(double radius) {
@@ -95,7 +95,7 @@ Task MakeTask(const RunSettings& settings) {
 Results Test(const Trial& trial) {
   constexpr std::array kColumns = {"e1, clip", "e2, output box", "e3, input box", "e4, network",
                                    "error"};
-  Table table{"The plane: worst L1 error over the test set, where the conditional has mass 2"};
+  Table table{"The plane: worst L1 error over the test set"};
   std::vector<plot::Series> curves;
   for (const char* label : kColumns)
     curves.push_back({.colour = plot::Palette(curves.size()), .label = label});

@@ -1,10 +1,11 @@
 // An operator from a measure in the plane to a Gaussian mixture, whose conditional has a closed
 // form (densities/gaussian_mixture.h). The mixture's parts are its tokens. In each layer:
 //
-//   1. The parts attend to the points, with their log densities as scores, and pool the monomials
+//   1. The parts attend to the points, with their log densities as scores, and pool polynomials
 //      up to degree 4 of the points' coordinates in each part's own frame.
 //   2. A network, shared by the layers, reads those moments and the parts' relative places.
-//   3. It moves each part. No update rule is built in: an untrained operator moves nothing.
+//   3. It moves each part, by a free step, a pull towards the others, and a multiple of the step
+//      that expectation-maximisation would take. All three are learned, and start at 0.
 //
 // A part is (log weight, mean x, mean y, log sd y, slope of x on y, log sd of x given y).
 #pragma once
