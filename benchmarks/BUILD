@@ -89,6 +89,7 @@ sh_binary(
         "$(rootpath :graph_timing)",
     ],
     data = [
+        "fno.py",
         "graphs.py",
         ":graph_timing",
     ],

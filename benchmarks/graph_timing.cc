@@ -1,6 +1,7 @@
 // condop's side of graphs.py: times one case, and prints one JSON object.
 #include <ATen/Context.h>
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/ones.h>
 #include <ATen/ops/rand.h>
 #include <ATen/ops/randn.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
@@ -34,7 +35,7 @@ io::Json Fibers(const Arguments& a) {
   const c10::NoGradGuard no_gradients;
   const auto factor = [](int count) {
     const auto share = [&] { return at::randn({1, count, 64}); };
-    return neural::Factor{share(), share(), share(), at::rand({1, count}) * 0 + 1};
+    return neural::Factor{share(), share(), share(), at::ones({1, count})};
   };
   const neural::Factor u = factor(a.points);
   const neural::Factor b = factor(a.queries);

@@ -12,11 +12,10 @@ from typing import Any
 
 import safetensors.torch
 import torch
+from fno import TUNED
 from torch import Tensor
 from torch.nn import functional
 
-# As in fno.py: without these, glibc returns each large buffer to the system.
-TUNED = {"MALLOC_MMAP_THRESHOLD_": "4000000000", "MALLOC_TRIM_THRESHOLD_": "8000000000"}
 QUERY = {"layers": 6, "query_dimension": 2}
 TRAINING: list[tuple[str, dict[str, Any], int, int, int]] = [
     ("same-domain", {}, 16, 256, 64),

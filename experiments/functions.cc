@@ -125,14 +125,15 @@ io::NpyArray Outputs(const Data& data, const Learned& model) {
   Require(data.inputs.grid().size() == model.input().axes.size(),
           "{} has cases on the grid {}, but the model takes {} axes, after one for the cases",
           data.inputs.name, data.inputs.grid(), model.input().axes.size());
-  io::NpyArray result{model.Apply(data.Case(0, layout)).shape};
+  const io::FloatArray first = model.Apply(data.Case(0, layout));
+  io::NpyArray result{first.shape};
   const int64_t size = io::ElementCount(result.shape);
   result.shape.insert(result.shape.begin(), data.inputs.cases());
   result.values.resize(data.inputs.cases() * size);
   ParallelFor(data.inputs.cases(), [&](int64_t i) {
     Eigen::ArrayXd::Map(&result.values[i * size], size) =
         Naming(fmt::format("case {}", i), [&] {
-          return layout.outputs.Restore(model.Apply(data.Case(i, layout)));
+          return layout.outputs.Restore(i == 0 ? first : model.Apply(data.Case(i, layout)));
         }).reshaped();
   });
   return result;

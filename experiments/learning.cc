@@ -78,12 +78,11 @@ Learned::Learned(const std::filesystem::path& file, const neural::Compute& compu
     kernels::ModelFile stored = kernels::ParseModelFile(bytes);
     model_ = std::make_shared<neural::Model>(neural::MakeModel(
         stored.architecture, static_cast<int>(stored.input.axes.size()), 0, compute));
-    neural::Import(stored.weights, model_->parameters);
-    Require(stored.weights.size() == model_->parameters.size(),
-            "there are {} weights, but the architecture has {}", stored.weights.size(),
-            model_->parameters.size());
+    std::vector<kernels::WeightShape> shapes;
     for (const auto& [name, tensor] : model_->parameters)
-      Require(tensor.isfinite().all().item<bool>(), "the weight {} is not finite", name);
+      shapes.push_back({name, tensor.sizes().vec()});
+    kernels::CheckWeights(shapes, stored.weights);
+    neural::Import(stored.weights, model_->parameters);
     input_ = std::move(stored.input);
     training_ = std::move(stored.training);
   });

@@ -87,8 +87,7 @@ class Sources {
   [[nodiscard]] Example Ask(const Resolution& r, const MatrixXd& at) const {
     const MatrixXd nodes = Nodes(r.points, offset_);
     const MatrixXd values = Regularise(operators::Diracs(places_, charges_), r.tau, nodes);
-    return {Tokens({nodes, values * std::sqrt(r.tau)}), Rows(kOutputScale * Regularised(r.tau, at)),
-            Tokens({at})};
+    return {Tokens({nodes, values * std::sqrt(r.tau)}), {}, Tokens({at})};
   }
 
  private:
@@ -101,7 +100,10 @@ Task MakeTask(const RunSettings& settings) {
   const Resolution r = ReadResolution(settings.data);
   return SeededTask(settings, CloudInput({"x", "value", "weight"}, r), [r](Random& random) {
     const Sources sources(random);
-    return sources.Ask(r, Nodes(32, random.Uniform()));
+    const MatrixXd at = Nodes(32, random.Uniform());
+    Example example = sources.Ask(r, at);
+    example.target = Rows(kOutputScale * sources.Regularised(r.tau, at));
+    return example;
   });
 }
 

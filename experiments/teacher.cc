@@ -103,8 +103,8 @@ class Study {
     const Errors asked = Measure(Query(), Sampling::kUniform, data_.points);
     Recovery(asked);
     Interpolation(asked);
-    MorePoints();
-    Samplings();
+    MorePoints(asked);
+    Samplings(asked);
     results_.tables.push_back(findings_);
     Figure();
     return results_;
@@ -193,13 +193,13 @@ class Study {
     Find("The query model beats interpolation by a cubic spline", asked.Beats(spline));
   }
 
-  void MorePoints() {
+  void MorePoints(const Errors& asked) {
     Table table{"More input points, for the query model"};
     std::vector<Errors> all;
     bool falls = true;
     for (const int count : options_.points) {
       RequireWithin("an entry of points", count, 1, 1'000'000);
-      all.push_back(Measure(Query(), Sampling::kUniform, count));
+      all.push_back(count == data_.points ? asked : Measure(Query(), Sampling::kUniform, count));
       falls = falls && (all.size() == 1 || all.back().Beats(all[all.size() - 2]));
       table.rows.push_back(all.back().Row({{"N", count}}));
       curve_.points.push_back({static_cast<double>(count), all.back().l2.mean()});
@@ -208,16 +208,17 @@ class Study {
     Find("The error falls at every step in N", falls);
   }
 
-  void Samplings() {
-    Table table{"Input sampling, for the query model"};
-    std::vector<Errors> e;
-    for (const char* name : {"grid", "jittered grid", "uniform", "Gaussian"}) {
-      e.push_back(Measure(Query(), static_cast<Sampling>(e.size()), data_.points));
-      table.rows.push_back(e.back().Row({{"sampling", name}}));
-    }
-    results_.tables.push_back(table);
-    Find("Grid and jittered inputs beat uniform ones", e[0].Beats(e[2]) && e[1].Beats(e[2]));
-    Find("Uniform inputs beat Gaussian ones", e[2].Beats(e[3]));
+  void Samplings(const Errors& uniform) {
+    const Errors grid = Measure(Query(), Sampling::kGrid, data_.points);
+    const Errors jittered = Measure(Query(), Sampling::kJittered, data_.points);
+    const Errors gaussian = Measure(Query(), Sampling::kGaussian, data_.points);
+    results_.tables.push_back(
+        {"Input sampling, for the query model",
+         {grid.Row({{"sampling", "grid"}}), jittered.Row({{"sampling", "jittered grid"}}),
+          uniform.Row({{"sampling", "uniform"}}), gaussian.Row({{"sampling", "Gaussian"}})}});
+    Find("Grid and jittered inputs beat uniform ones",
+         grid.Beats(uniform) && jittered.Beats(uniform));
+    Find("Uniform inputs beat Gaussian ones", uniform.Beats(gaussian));
   }
 
   // The colours start at the least value, since these functions have both signs.

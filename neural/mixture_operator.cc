@@ -52,6 +52,7 @@ struct Parts {
 struct Reading {
   Tensor own;    // [batch, parts, kOwnFeatures].
   Tensor pairs;  // [batch, parts, parts, kPairFeatures].
+  Parts others;  // Each part in each one's frame.
 };
 
 // `points` is x, y and the weight, each [batch, 1, points].
@@ -65,10 +66,8 @@ Reading Read(const Tensor& parts, const std::vector<Tensor>& points) {
   const Tensor r = share * points[2];
   const Tensor mass = r.sum(-1, true) + 1e-6;
   // Hermite polynomials, whose means vanish when the part fits.
-  const Tensor u2 = uu - 1;
-  const Tensor v2 = vv - 1;
-  const Tensor in_u[] = {r, r * u, r * u2, r * u * (uu - 3), r * (uu * (uu - 6) + 3)};
-  const Tensor in_v[] = {{}, v, v2, v * (vv - 3), vv * (vv - 6) + 3};
+  const Tensor in_u[] = {r, r * u, r * (uu - 1), r * u * (uu - 3), r * (uu * (uu - 6) + 3)};
+  const Tensor in_v[] = {{}, v, vv - 1, v * (vv - 3), vv * (vv - 6) + 3};
   std::vector<Tensor> m;
   for (int degree = 1; degree <= 4; ++degree) {
     m.push_back(in_u[degree].sum(-1));
@@ -92,10 +91,12 @@ Reading Read(const Tensor& parts, const std::vector<Tensor>& points) {
   const Parts o = p.Relative(parts);
   const Tensor overlap = r.bmm(share.mT()) / mass;
   const Tensor divergence = o.Divergence().clamp_min(0);
-  return {own, at::stack({2 * overlap, (divergence + 0.01).log() / 3, 2 * (-divergence).exp(),
-                          o.log_weight / 2, o.x, o.y, 2 * o.log_sy, o.slope, 2 * o.log_sx},
-                         -1)
-                   .asinh()};
+  return {own,
+          at::stack({2 * overlap, (divergence + 0.01).log() / 3, 2 * (-divergence).exp(),
+                     o.log_weight / 2, o.x, o.y, 2 * o.log_sy, o.slope, 2 * o.log_sx},
+                    -1)
+              .asinh(),
+          o};
 }
 
 // `step` is in each part's own frame.
@@ -174,7 +175,7 @@ Model MakeMixtureOperator(const MixtureOptions& o, std::uint64_t seed, const Com
       // A free step, a multiple of the part's misfit, and a pull towards each other part.
       const auto step = Affine(w, "move", state).to(input.scalar_type()).chunk(2, -1);
       const Tensor pull = messages.to(input.scalar_type()).matmul(w.at("pull").to(input.options()));
-      const Parts others = Parts(parts).Relative(parts);
+      const Parts& others = reading.others;
       const Tensor toward = at::stack({others.log_weight, others.x, others.y, others.log_sy,
                                        others.slope, others.log_sx},
                                       -1)

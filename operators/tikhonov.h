@@ -22,8 +22,6 @@ class Tikhonov {
   Tikhonov(int dimension, Eigen::Index modes, std::optional<double> alpha = {}, double order = 2);
 
   [[nodiscard]] const densities::SineBasis& basis() const { return basis_; }
-  // alpha l_k^s.
-  [[nodiscard]] const Eigen::ArrayXd& penalties() const { return penalties_; }
 
   // Those of T(mu), as [channels, k].
   [[nodiscard]] Eigen::MatrixXd Coefficients(const GraphMeasure& mu) const;
@@ -34,7 +32,7 @@ class Tikhonov {
 
  private:
   densities::SineBasis basis_;
-  Eigen::ArrayXd penalties_;
+  Eigen::ArrayXd penalties_;  // alpha l_k^s.
 };
 
 // Odd, twice differentiable and within [-L, L]: t up to L / 2, and then a tanh.

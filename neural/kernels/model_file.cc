@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kFormat = "condop-model";
 
 void Check(const Model& model) {
-  CheckWeights(model.architecture, model.weights);
+  CheckWeights(WeightShapes(model.architecture), model.weights);
   const std::size_t axes = model.architecture.modes.size();
   Require(model.input.axes.size() == axes && model.input.grid.size() == axes &&
               std::ssize(model.input.channels) == model.architecture.in_channels,
@@ -22,8 +22,7 @@ void Check(const Model& model) {
 
 }  // namespace
 
-void CheckWeights(const Architecture& architecture, const io::FloatArrays& weights) {
-  const std::vector<WeightShape> shapes = WeightShapes(architecture);
+void CheckWeights(const std::vector<WeightShape>& shapes, const io::FloatArrays& weights) {
   for (const auto& [name, shape] : shapes) {
     const auto found = weights.find(name);
     Require(found != weights.end(), "the weight {} is missing", name);

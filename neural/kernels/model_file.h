@@ -53,7 +53,7 @@ struct Model {
 };
 
 // Refuses weights that are missing, extra, of the wrong shape or not finite.
-void CheckWeights(const Architecture& architecture, const io::FloatArrays& weights);
+void CheckWeights(const std::vector<WeightShape>& shapes, const io::FloatArrays& weights);
 
 [[nodiscard]] std::string EncodeModel(const Model& model);
 

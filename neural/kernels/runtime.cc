@@ -14,7 +14,7 @@ Runtime::Runtime(Architecture architecture, io::FloatArrays weights, const Simd&
     : architecture_(std::move(architecture)),
       weights_(std::move(weights)),
       passes_(architecture_, simd) {
-  CheckWeights(architecture_, weights_);
+  CheckWeights(WeightShapes(architecture_), weights_);
 }
 
 io::FloatArray Runtime::Apply(const io::FloatArray& input) const {
