@@ -4,6 +4,8 @@ channels:
 dependencies:
   - bazel=7.7.1
   - gxx=14.4
+  # Bazel looks for ar and ld by their plain names, which gxx alone does not provide.
+  - binutils=2.46
   - sysroot_linux-64=2.28
   - libtorch=2.10.0=cpu_mkl*
   - eigen=5.0.1
