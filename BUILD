@@ -1,8 +1,16 @@
+exports_files([
+    "LICENSE",
+    "NOTICE",
+    "README.md",
+    "pyproject.toml",
+])
+
 # The layers. A folder's libraries are visible only to the group named for it.
 
 package_group(
     name = "programs",
     packages = [
+        "//api/training",
         "//benchmarks/...",
         "//experiments/...",
         "//verification/...",
@@ -12,7 +20,11 @@ package_group(
 package_group(
     name = "above_estimator",
     includes = [":programs"],
-    packages = ["//cli/..."],
+    packages = [
+        "//api",
+        "//cli/...",
+        "//python/...",
+    ],
 )
 
 # //neural links LibTorch, so only the programs see it.

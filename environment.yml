@@ -19,6 +19,16 @@ dependencies:
   - fast_float=8.1.0
   - libpng=1.6
   - zlib=1.3
+  - openmpi=5.0
+  - nanobind=2.12.0
+  # For the tests of the Python package.
+  - python=3.12
+  - numpy=2
+  - scikit-learn=1.8
+  - pandas=2
+  - matplotlib-base=3.10
+  - pytorch=2.10.0=cpu_mkl*
+  - pytest=8
   # Only for its copy of stb_truetype, which conda-forge does not package alone.
   - imgui=1.92.8
   - font-ttf-dejavu-sans-mono=2.37

@@ -36,3 +36,8 @@ cc_library(
     srcs = ["memory.cc"],
     hdrs = ["memory.h"],
 )
+
+cc_library(
+    name = "version",
+    hdrs = ["version.h"],
+)

@@ -109,3 +109,80 @@ condop_binary(
         "@libtorch",
     ],
 )
+
+[
+    sh_binary(
+        name = name,
+        srcs = ["run_python.sh"],
+        args = [
+            "benchmarks/peers-environment.yml",
+            "$(rootpath %s.py)" % name,
+            "$(rootpath //cli:condop)",
+        ],
+        data = [
+            name + ".py",
+            "peers.py",
+            "//cli:condop",
+        ],
+    )
+    for name in [
+        "shapes",
+        "tables",
+    ]
+]
+
+sh_binary(
+    name = "arrays",
+    srcs = ["run_python.sh"],
+    args = [
+        "benchmarks/peers-environment.yml",
+        "$(rootpath arrays.py)",
+        "$(rootpath :fit_timing)",
+    ],
+    data = [
+        "arrays.py",
+        ":fit_timing",
+        "//python:package",
+    ],
+    env = {"PYTHONPATH": "python"},
+)
+
+condop_binary(
+    name = "fit_timing",
+    srcs = ["fit_timing.cc"],
+    portable = True,
+    deps = [
+        ":timing",
+        "//estimator:conditional_density",
+        "//estimator:distinct",
+        "//io:npy",
+        "@deps//:fmt",
+    ],
+)
+
+condop_binary(
+    name = "calibration",
+    srcs = ["calibration.cc"],
+    portable = True,
+    deps = [
+        "//densities:sample_statistics",
+        "//estimator:bands",
+        "//experiments:shapes",
+        "//io:program",
+        "@deps//:fmt",
+    ],
+)
+
+sh_binary(
+    name = "ranks",
+    srcs = ["run_python.sh"],
+    args = [
+        "environment.yml",
+        "$(rootpath ranks.py)",
+        "$(rootpath //experiments:pretrain)",
+    ],
+    data = [
+        "ranks.py",
+        "//experiments:pretrain",
+    ],
+)

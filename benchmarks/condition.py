@@ -68,12 +68,19 @@ def main() -> int:
                 results[name, rows] = seconds, megabytes
                 print(f"{name:20}{rows:>10,} rows {1000 * seconds:9.1f} ms {megabytes:6.0f} MB")
 
+        np.savetxt(data, simulate(10**7), "%.9g", ",", header="x,y", comments="")
+        seconds, megabytes = measure([program, "condition", *columns], 3)
+    growth = seconds / results["condition", 1_000_000][0]
+    print(f"{'condition':20}{10**7:>10,} rows {1000 * seconds:9.1f} ms {megabytes:6.0f} MB")
+    print(f"ten times the rows take {growth:.1f} times as long (target 12, in under 1,000 MB)")
+    scales = growth <= 12 and megabytes < 1000
+
     seconds, megabytes = results["condition", ROWS]
     peer = peer_seconds(simulate(ROWS))
     print(f"{'statsmodels cv_ml':20}{ROWS:>10,} rows {1000 * peer:9.1f} ms")
     print(f"condop is {peer / seconds:,.0f} times faster (target {TARGET_RATIO:,}), ", end="")
     print(f"in {megabytes:.0f} MB (target under {TARGET_MEGABYTES})")
-    return 0 if peer / seconds >= TARGET_RATIO and megabytes < TARGET_MEGABYTES else 1
+    return 0 if scales and peer / seconds >= TARGET_RATIO and megabytes < TARGET_MEGABYTES else 1
 
 
 if __name__ == "__main__":

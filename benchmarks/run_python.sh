@@ -6,4 +6,4 @@ prefix=$("$root/tools/environment" "$root/$1")
 shift
 # These pin OpenBLAS to old kernels on some machines, which would slow the peers.
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
-PATH=$prefix/bin:$PATH exec python "$@"
+PATH=$prefix/bin:$PATH exec python -B "$@"

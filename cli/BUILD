@@ -19,6 +19,7 @@ condop_binary(
 cc_library(
     name = "commands",
     srcs = [
+        "check.cc",
         "condition.cc",
         "exact.cc",
         "predict.cc",
@@ -27,17 +28,22 @@ cc_library(
     hdrs = ["commands.h"],
     implementation_deps = [
         ":fit",
+        ":fit_pictures",
         ":grid_export",
         ":new_rows",
         ":picture",
+        ":queries",
         ":report",
         "//base:error",
-        "//base:parallel",
         "//base:random",
         "//densities:joint_file",
         "//densities:marginals",
+        "//estimator:diagnostics",
+        "//estimator:distinct",
         "//io:file",
         "//io:option_values",
+        "//io:text_table",
+        "//io/plot:figure",
         "//operators:condition",
         "@deps//:fmt",
     ],
@@ -51,9 +57,7 @@ cc_library(
     implementation_deps = [
         "//base:error",
         "//io:file",
-        "//io:number",
         "//io:option_values",
-        "//io:table_header",
         "//io/plot:figure",
     ],
 )
@@ -65,12 +69,12 @@ cc_library(
     implementation_deps = [
         ":report",
         "//base:error",
-        "//io:file",
+        "@deps//:fmt",
     ],
     deps = [
-        ":arguments",
+        ":data",
+        "//estimator:bands",
         "//estimator:conditional_density",
-        "//io:table",
     ],
 )
 
@@ -79,6 +83,7 @@ cc_library(
     srcs = ["grid_export.cc"],
     hdrs = ["grid_export.h"],
     implementation_deps = [
+        ":report",
         "//base:error",
         "//densities:grid",
         "//io:csv",
@@ -89,6 +94,8 @@ cc_library(
     deps = [
         ":arguments",
         ":fit",
+        ":queries",
+        ":summary",
     ],
 )
 
@@ -103,6 +110,7 @@ cc_library(
     ],
     deps = [
         ":arguments",
+        ":data",
         "//io:table",
     ],
 )
@@ -116,6 +124,7 @@ cc_library(
         "@deps//:fmt",
     ],
     deps = [
+        "//estimator:bands",
         "//io/plot:figure",
         "//operators:univariate",
     ],
@@ -131,6 +140,7 @@ cc_library(
     ],
     deps = [
         ":summary",
+        "//base:version",
         "//io:json",
     ],
 )
@@ -139,9 +149,13 @@ cc_library(
     name = "summary",
     srcs = ["summary.cc"],
     hdrs = ["summary.h"],
-    implementation_deps = ["@deps//:fmt"],
+    implementation_deps = [
+        "//base:error",
+        "@deps//:fmt",
+    ],
     deps = [
         ":arguments",
+        "//estimator:bands",
         "//io:csv",
         "//operators:univariate",
     ],
@@ -150,15 +164,83 @@ cc_library(
 condop_test(
     name = "cli_test",
     data = [
+        ":archive",
         ":condop",
         "//estimator:pretrained.safetensors",
         "//examples:simulated_commutes.csv",
     ],
     deps = [
+        "//base:random",
         "//io:file",
         "//io:json",
         "//io:npy",
         "//io:table",
         "@deps//:fmt",
     ],
+)
+
+cc_library(
+    name = "data",
+    srcs = ["data.cc"],
+    hdrs = ["data.h"],
+    implementation_deps = [
+        ":report",
+        "//base:error",
+        "//io:file",
+        "//io:option_values",
+        "@deps//:boost",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":arguments",
+        "//estimator:law",
+        "//io:json",
+        "//io:table",
+    ],
+)
+
+cc_library(
+    name = "fit_pictures",
+    srcs = ["fit_pictures.cc"],
+    hdrs = ["fit_pictures.h"],
+    implementation_deps = [
+        ":report",
+        "//base:random",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":fit",
+        ":picture",
+        ":queries",
+    ],
+)
+
+cc_library(
+    name = "queries",
+    srcs = ["queries.cc"],
+    hdrs = ["queries.h"],
+    implementation_deps = [
+        ":report",
+        "//base:error",
+        "//densities:sample_statistics",
+        "//io:number",
+        "//io:option_values",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":arguments",
+        ":fit",
+        "//io:json",
+    ],
+)
+
+genrule(
+    name = "archive",
+    srcs = [
+        ":condop",
+        "//:LICENSE",
+        "//:NOTICE",
+    ],
+    outs = ["condop-linux-x86_64.tar.gz"],
+    cmd = "tar -chzf $@ --transform 's|.*/||;s|^|condop/|' --owner=0 --group=0 --mode=u+w --mtime=@0 $(SRCS)",
 )

@@ -5,10 +5,8 @@
 
 #include "base/error.h"
 #include "io/file.h"
-#include "io/number.h"
 #include "io/option_values.h"
 #include "io/plot/figure.h"
-#include "io/table_header.h"
 
 namespace condop::cli {
 
@@ -22,21 +20,11 @@ std::vector<double> Probabilities(std::string_view option, std::string_view text
   return levels;
 }
 
-std::vector<double> QueryValues(const Arguments& arguments) {
-  std::vector<double> values;
-  for (std::string_view text : arguments.at) {
-    if (const std::size_t equals = text.rfind('='); equals != std::string_view::npos) {
-      const std::string given(io::Trim(arguments.given));
-      Require(io::FindColumn({&given, 1}, text.substr(0, equals)).has_value(),
-              "--at: {:?} is not the given column", text.substr(0, equals));
-      text.remove_prefix(equals + 1);
-    }
-    const std::vector<double> numbers = io::Numbers("--at", text);
-    Require(numbers.size() == 1,
-            "--at takes one number with a decimal point, not {:?}; repeat --at for more", text);
-    values.push_back(numbers[0]);
-  }
-  return values;
+double QueryNumber(std::string_view text) {
+  const std::vector<double> numbers = io::Numbers("--at", text);
+  Require(numbers.size() == 1,
+          "--at takes one number with a decimal point, not {:?}; repeat --at for more", text);
+  return numbers[0];
 }
 
 void CheckFiles(const Arguments& arguments) {

@@ -14,7 +14,11 @@ struct Arguments {
   std::string target;
   std::string given;
   std::vector<std::string> at;
-  std::string rows;
+  std::string rows;  // Of --rows, or of --test.
+  std::string weights;
+  std::string bounds;
+  std::string target_type = "auto";
+  std::string bands;
   std::optional<std::string> quantiles;
   std::optional<std::string> hdr;
   std::string grid;
@@ -33,8 +37,8 @@ struct Arguments {
 
 // Distinct, and strictly between 0 and 1. An empty text gives none.
 [[nodiscard]] std::vector<double> Probabilities(std::string_view option, std::string_view text);
-// The values of --at, each written V or GIVEN=V.
-[[nodiscard]] std::vector<double> QueryValues(const Arguments& arguments);
+// One value of --at, for a numeric given.
+[[nodiscard]] double QueryNumber(std::string_view text);
 
 // Refuses, before any work, files that cannot go together or would overwrite an input.
 void CheckFiles(const Arguments& arguments);

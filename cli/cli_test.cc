@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/random.h"
 #include "io/file.h"
 #include "io/json.h"
 #include "io/npy.h"
@@ -117,6 +118,82 @@ TEST_CASE("Draws follow the reported quantiles and the seed") {
   CHECK(rows.out.ends_with("\nNA,missing,\nNA,missing,\n"));
 }
 
+// Sales are 0 with probability 0.4, and else 10, or 20 in the north, plus the price and noise.
+void WriteShops() {
+  Random random{3};
+  std::string text = "sales,price,\"area, wide\",w\n";
+  for (int i = 0; i < 1500; ++i) {
+    const double price = random.Uniform(0, 4);
+    const double sales = (i % 2 == 0 ? 20 : 10) + price + random.Normal();
+    text += fmt::format("{},{},{},{}\n", random.Chance(0.4) ? 0 : sales, price,
+                        i % 2 == 0 ? "north" : "=south", i % 2 == 0 ? 1 : 3);
+  }
+  io::WriteFile(ScratchPath("shops.csv"), text);
+}
+
+TEST_CASE("Two givens, a category, a point mass and weights go through every command") {
+  WriteShops();
+  const std::string two = R"( shops.csv --target sales --given 'price,"area, wide"' )";
+  const io::Json json = io::ParseJson(
+      Condop(
+          "condition" + two +
+          R"(--at '"area, wide=North",price=2' --at 2,east --quantiles 0.7 --format json --plot s.svg)")
+          .out);
+  const io::Json& north = json["conditionals"][0];
+  CHECK(json["target_type"] == "mixed");
+  CHECK(north["given"] == io::Json{2.0, "north"});
+  CHECK(north["quantiles"]["0.7"].get<double>() == Near(22, 0.4));
+  CHECK(north["point_masses"][0]["mass"].get<double>() == Near(0.4, 0.06));
+  CHECK(json["conditionals"][1]["status"] == "extrapolated");
+
+  io::WriteFile(ScratchPath("new.csv"),
+                "\"area, wide\";price;sales\n=south;1,5;0\nNA;1;0\n7;1;0\n");
+  const Outcome rows = Condop("predict" + two + "--rows new.csv");
+  CHECK(Column(rows, "mean")[0] == Near(0.6 * 11.5, 0.8));
+  CHECK(Column(rows, "mass")[0] == Column(rows, "cdf")[0]);
+  CHECK(String(rows.out) == Contains("\nNA,1,0,missing,"));
+  CHECK(String(rows.out) == Contains("\n7,1,0,extrapolated,"));
+  CHECK(String(Condop("sample" + two + "--at 1,=south --count 1").out) ==
+        Contains("\n1,'=south,ok,"));
+  CHECK(Condop("condition shops.csv --target sales --given 'area, wide' --plot c.png").status == 0);
+
+  const Outcome weighted =
+      Condop("condition shops.csv --target sales --given price --weights w --at 2 --format csv");
+  CHECK(Column(weighted, "mean")[0] == Near(0.6 * 14.5, 0.6));
+  CHECK(String(weighted.err) == Contains("effective sample size is 1200.0"));
+}
+
+TEST_CASE("Bands enclose the estimate in every output") {
+  io::WriteFile(ScratchPath("new.csv"), "hour,minutes\n12.5,22\n");
+  const Outcome outcome =
+      OnTrips("predict", "--rows new.csv --bands 0.9 --grid 22,23,2 --out b.npy");
+  for (const std::string name : {"q0.5", "pdf"}) {
+    CHECK(Column(outcome, name + "_lower")[0] < Column(outcome, name)[0]);
+    CHECK(Column(outcome, name + "_upper")[0] > Column(outcome, name)[0]);
+  }
+  const io::NpyArray grid = io::ReadNpy(ScratchPath("b.npy"));
+  CHECK(grid.shape == std::vector<std::int64_t>{1, 2, 3});
+  CHECK(grid.values[2] == Column(outcome, "pdf_upper")[0]);
+}
+
+TEST_CASE("check ranks the estimates, and shows when the test rows differ") {
+  const io::Json json = io::ParseJson(OnTrips("check", "--format json --plot check.png").out);
+  CHECK(json["log_score"]["condop"] < json["log_score"]["plug_in"]);
+  CHECK(json["log_score"]["plug_in"] < json["log_score"]["unconditional"]);
+  CHECK(json["coverage"]["0.9"].get<double>() == Near(0.9, 0.025));
+  CHECK(json["coverage_by_given"].size() == 5);
+  io::WriteFile(ScratchPath("late.csv"), "hour,minutes\n12,60\n13,70\n");
+  const io::Json late = io::ParseJson(OnTrips("check", "--test late.csv --format json").out);
+  CHECK((late["coverage"]["0.9"] == 0 && late["pit_histogram"][9] == 1));
+}
+
+TEST_CASE("The archive holds a program that runs by itself") {
+  const Outcome outcome = testing::Shell(
+      R"(tar -xf "$ROOT"/cli/condop-linux-x86_64.tar.gz && cat condop/NOTICE && env -i condop/condop --version)");
+  CHECK(outcome.status == 0);
+  CHECK(String(outcome.out) == Contains("model sha256"));
+}
+
 TEST_CASE("exact divides along the axis that it names") {
   const std::string exact = "exact j.npy --target-range 0,1 --given-range -1,1 ";
   WriteJoint({2, 1, 0, 0, 1, 0});
@@ -157,8 +234,12 @@ TEST_CASE("Bad usage and input give status 2, a cause, and no result") {
   refused(Condop("condition absent.csv --target a --given b"), "absent.csv");
   refused(Condop("condition clash.csv --target mean --given hour"),
           "clash.csv: there are 1 usable rows");
-  refused(Condop("condition clash.csv --target mean --given a,b"),
-          "--given takes one numeric column");
+  refused(Condop("condition clash.csv --target mean --given a,b,c"),
+          "names 3 columns, and condop takes one or two");
+  refused(OnTrips("condition", "--bounds 30,inf"), "outside the bounds 30,inf");
+  refused(OnTrips("condition", "--bounds 3"), "--bounds takes LO,HI");
+  refused(OnTrips("condition", "--at day=3"), "\"day\" is not a given column");
+  refused(OnTrips("condition", "--bands 90"), "--bands: 90");
   refused(OnTrips("condition", "--at noon"), "--at: \"noon\"");
   refused(OnTrips("condition", "--at 1,5"), "repeat --at");
   refused(OnTrips("condition", "--quantiles 5,95"), "--quantiles: 5");

@@ -8,6 +8,7 @@ namespace condop::cli {
 void RunCondition(const Arguments& arguments);
 void RunPredict(const Arguments& arguments);
 void RunSample(const Arguments& arguments);
+void RunCheck(const Arguments& arguments);
 void RunExact(const Arguments& arguments);
 
 }  // namespace condop::cli

@@ -1,38 +1,41 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "cli/commands.h"
 #include "cli/fit.h"
+#include "cli/fit_pictures.h"
 #include "cli/grid_export.h"
-#include "cli/picture.h"
+#include "cli/queries.h"
 #include "cli/report.h"
 
 namespace condop::cli {
 namespace {
 
-std::vector<double> RepresentativeValues(const estimator::GivenValues& given) {
-  std::vector<double> values;
-  for (const double level : {0.1, 0.3, 0.5, 0.7, 0.9}) values.push_back(given.Quantile(level));
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  return values;
-}
-
-Picture PictureOf(const Fit& fit, const Levels& levels, std::vector<Slice> slices) {
-  const plot::Scale given = ScaleOf(fit.given.name, fit.given.values);
-  const auto conditional = [&fit, reach = (given.upper - given.lower) / 25](double value) {
-    // A little past the data is drawn too, so that a lone value still shows as a band.
-    const bool near = fit.density.given().RowsWithin(value, reach) > 0;
-    return near || !fit.density.given().Extrapolates(value) ? std::optional(fit.density.At(value))
-                                                            : std::nullopt;
-  };
-  return {.target = ScaleOf(fit.target.name, fit.target.values),
-          .given = given,
-          .conditional = conditional,
-          .quantiles = levels.quantiles,
-          .slices = std::move(slices),
-          .sample_targets = fit.target.values,
-          .sample_givens = fit.given.values};
+Report EmptyReport(const Fit& fit, const Levels& levels, bool json) {
+  const Data& data = fit.data;
+  std::vector<std::string> near;
+  io::Json radii = io::Json::array();
+  for (int a = 0; a < fit.density.givens(); ++a) {
+    const double radius = data.options.category[a] ? 0 : fit.density.given(a).radius();
+    near.push_back(data.options.category[a] ? "of that level"
+                                            : fmt::format("within {:.2g}", radius));
+    radii.push_back(radius);
+  }
+  Report report{
+      .heading = fmt::format("Target {}, given {}, from {} rows. Near means {}.\n{}.\n",
+                             data.target.name, fmt::join(data.GivenNames(), " and "),
+                             data.target.values.size(), fmt::join(near, " and "), fit.Reading()),
+      .about = json ? data.About() : io::Json::object(),
+      .given_names = data.GivenNames(),
+      .fact_names = {"status", "rows_near"},
+      .levels = levels,
+      .point_masses = fit.density.target_facts().point_masses};
+  report.about.update({{"effective_rows", fit.density.effective_rows()},
+                       {"target_type", fit.density.target_facts().Type()},
+                       {"near_radius", radii.size() == 1 ? radii[0] : radii}});
+  if (levels.bands) report.about["bands"] = *levels.bands;
+  return report;
 }
 
 }  // namespace
@@ -40,36 +43,27 @@ Picture PictureOf(const Fit& fit, const Levels& levels, std::vector<Slice> slice
 void RunCondition(const Arguments& arguments) {
   const Levels levels(arguments, "0.5,0.9");
   const GridExport grid(arguments);
-  std::vector<double> queries = QueryValues(arguments);
-  const Fit fit = FitTable(arguments);
-  const estimator::GivenValues& given = fit.density.given();
-  if (queries.empty()) queries = RepresentativeValues(given);
+  Data data = ReadData(arguments);
+  std::vector<Query> queries = TypedQueries(arguments, data);
+  const Fit fit(std::move(data), levels.bands);
+  if (queries.empty()) queries = RepresentativeQueries(fit);
+  if (arguments.format == "csv") Note(fit.Reading());
 
-  Report report{.heading = fmt::format(
-                    "Target {}, given {}, from {} rows. Near means within {:.2g}.\n",
-                    fit.target.name, fit.given.name, fit.target.values.size(), given.radius()),
-                .about = {{"model_sha256", arguments.format == "json" ? fit.model.Hash() : ""},
-                          {"target", fit.target.name},
-                          {"given", fit.given.name},
-                          {"rows", fit.target.values.size()},
-                          {"rows_left_out", fit.rows_left_out},
-                          {"near_radius", given.radius()}},
-                .given_name = fit.given.name,
-                .fact_names = {"status", "rows_near"},
-                .levels = levels};
-  std::vector<Slice> slices;
-  for (const double value : queries) {
-    slices.push_back({value, fit.density.At(value), given.Extrapolates(value)});
-    report.rows.push_back(
-        {value,
-         io::Json::array({fit.Status(value), given.RowsWithin(value, given.radius())}),
-         {slices.back().distribution, levels}});
+  Report report = EmptyReport(fit, levels, arguments.format == "json");
+  for (const auto& [point, shown] : queries) {
+    const operators::Univariate distribution = fit.density.At(point);
+    std::vector<double> masses(report.point_masses.size());
+    std::ranges::transform(report.point_masses, masses.begin(),
+                           [&](double x) { return distribution.Mass(x); });
+    report.rows.push_back({shown,
+                           io::Json::array({fit.Status(point), fit.RowsNear(point)}),
+                           {distribution, levels, fit.BandAt(point)},
+                           masses});
   }
   const std::string text = Render(report, arguments.format);
-  grid.Write(fit, queries);
-  if (!arguments.plot.empty()) {
-    plot::WriteFigure(arguments.plot, Panels(PictureOf(fit, levels, std::move(slices))));
-  }
+  grid.Write(fit, levels, queries);
+  if (!arguments.plot.empty())
+    plot::WriteFigure(arguments.plot, Panels(PicturesOf(fit, levels.quantiles, queries)));
   Print(text);
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -68,7 +69,7 @@ Report Describe(const densities::Domain& domain, const Eigen::ArrayXd& log_margi
                 {"delta", std::exp(log_delta)},
                 {"log_delta", log_delta},
                 {"delta_at", where}},
-      .given_name = "given",
+      .given_names = {"given"},
       .fact_names = {"marginal", "log_marginal", "amplification"},
       .levels = levels};
 }
@@ -85,9 +86,10 @@ std::string Run(Joint joint, const Arguments& arguments, const Levels& levels,
   for (Index k = 0; k < out.cols(); ++k) {
     const auto conditional = Naming("--at", [&] { return at(queries[k]); });
     out.col(k) = conditional.density;
-    picture.slices.push_back({queries[k], operators::Coordinate(conditional)});
+    picture.slices.push_back(
+        {picture.Label(queries[k]), queries[k], operators::Coordinate(conditional)});
     report.rows.push_back(
-        {queries[k],
+        {io::Json::array({queries[k]}),
          io::Json::array({std::exp(conditional.log_marginal), conditional.log_marginal,
                           std::exp(conditional.LogAmplification())}),
          {picture.slices.back().distribution, levels}});
@@ -99,7 +101,7 @@ std::string Run(Joint joint, const Arguments& arguments, const Levels& levels,
     }
     return std::nullopt;
   };
-  const auto panels = arguments.plot.empty() ? std::vector<plot::Panel>() : Panels(picture);
+  const auto panels = arguments.plot.empty() ? std::vector<plot::Panel>() : Panels({picture});
   if (!arguments.out.empty()) {
     if (queries.empty()) out = Kernel(std::move(joint));
     densities::WriteValues(arguments.out, out, arguments.target_axis == 0);
@@ -113,7 +115,8 @@ std::string Run(Joint joint, const Arguments& arguments, const Levels& levels,
 
 void RunExact(const Arguments& arguments) {
   const Levels levels(arguments, "0.5,0.9");
-  const std::vector<double> queries = QueryValues(arguments);
+  std::vector<double> queries(arguments.at.size());
+  std::ranges::transform(arguments.at, queries.begin(), QueryNumber);
   const auto target = io::Range("--target-range", arguments.target_range);
   const auto given = io::Range("--given-range", arguments.given_range);
   Require(arguments.out.empty() || io::Extension(arguments.out) == ".npy",

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "cli/report.h"
 #include "densities/grid.h"
 #include "io/csv.h"
 #include "io/file.h"
@@ -34,27 +35,43 @@ GridExport::GridExport(const Arguments& arguments) : path_(arguments.out) {
   nodes_.assign(axis.nodes.begin(), axis.nodes.end());
 }
 
-void GridExport::Write(const Fit& fit, std::span<const double> queries) const {
+void GridExport::Write(const Fit& fit, const Levels& levels, std::span<const Query> queries) const {
   if (path_.empty()) return;
   Require(queries.size() * nodes_.size() <= kMaxValues,
           "--grid: {} queries of {} points are over the limit of {} values", queries.size(),
           nodes_.size(), kMaxValues);
   const bool npy = io::Extension(path_) == ".npy";
+  if (!fit.density.target_facts().point_masses.empty())
+    Note("--grid holds the density alone, without the point masses");
+  std::vector<std::int64_t> shape = {std::ssize(queries), std::ssize(nodes_)};
+  std::vector<std::string> names = fit.data.GivenNames();
+  names.insert(names.end(), {"status", fit.data.target.name, "pdf"});
+  const std::size_t width = levels.bands ? 3 : 1;
+  if (levels.bands) {
+    shape.push_back(3);
+    names.insert(names.end(), {"pdf_lower", "pdf_upper"});
+  }
   io::AtomicFile file(path_);
-  file.Write(npy ? io::NpyHeader({{std::ssize(queries), std::ssize(nodes_)}})
-                 : io::CsvHeader({{fit.given.name, "status", fit.target.name, "pdf"}}));
-  for (const double given : queries) {
-    std::vector<double> pdf(nodes_.size(), NAN);
-    if (!std::isnan(given)) {
-      const operators::Univariate distribution = fit.density.At(given);
-      std::ranges::transform(nodes_, pdf.begin(), [&](double x) { return distribution.Pdf(x); });
+  file.Write(npy ? io::NpyHeader(shape) : io::CsvHeader(names));
+  for (const auto& [point, shown] : queries) {
+    std::vector<double> pdf(nodes_.size() * width, NAN);
+    if (!Missing(point)) {
+      const operators::Univariate distribution = fit.density.At(point);
+      const std::optional<estimator::Band> band = fit.BandAt(point);
+      for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        pdf[i * width] = distribution.Pdf(nodes_[i]);
+        if (!band) continue;
+        const auto [lower, upper] = band->Pdf(nodes_[i]);
+        pdf[i * width + 1] = lower;
+        pdf[i * width + 2] = upper;
+      }
     }
     io::CsvWriter writer;
     for (std::size_t i = 0; !npy && i < nodes_.size(); ++i) {
-      writer.Number(given);
-      writer.Text(fit.Status(given));
+      for (const io::Json& value : shown) WriteCell(writer, value);
+      writer.Text(fit.Status(point));
       writer.Number(nodes_[i]);
-      writer.Number(pdf[i]);
+      for (std::size_t k = 0; k < width; ++k) writer.Number(pdf[i * width + k]);
       writer.EndRow();
     }
     file.Write(npy ? io::NpyData(pdf) : writer.text());

@@ -7,6 +7,8 @@
 
 #include "cli/arguments.h"
 #include "cli/fit.h"
+#include "cli/queries.h"
+#include "cli/summary.h"
 
 namespace condop::cli {
 
@@ -15,8 +17,11 @@ class GridExport {
   // Checks the options. Without --grid, Write does nothing.
   explicit GridExport(const Arguments& arguments);
 
-  // A .npy file is [queries, N]; a .csv file has a line for each pair. A NaN query gives NaN.
-  void Write(const Fit& fit, std::span<const double> queries) const;
+  [[nodiscard]] bool wanted() const { return !path_.empty(); }
+
+  // A .npy file is [queries, N]; a .csv file has a line for each pair. With bands, the
+  // array is [queries, N, 3]: the density, then its band. A NaN query gives NaN.
+  void Write(const Fit& fit, const Levels& levels, std::span<const Query> queries) const;
 
  private:
   std::string path_;

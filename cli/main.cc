@@ -16,9 +16,15 @@ void AddTable(CLI::App& command, Arguments& a) {
   command.add_option("--target", a.target, "The column to describe")
       ->required()
       ->type_name("COLUMN");
-  command.add_option("--given", a.given, "The numeric column to condition on")
+  command.add_option("--given", a.given, "One or two columns to condition on: numbers or text")
       ->required()
-      ->type_name("COLUMN");
+      ->type_name("A[,B]");
+  command.add_option("--weights", a.weights, "A column of importance weights")->type_name("COLUMN");
+  command.add_option("--bounds", a.bounds, "The target's support; inf is allowed")
+      ->type_name("LO,HI");
+  command.add_option("--target-type", a.target_type, "Default auto, which finds point masses")
+      ->check(CLI::IsMember({"auto", "continuous", "discrete"}))
+      ->type_name("");
   command
       .add_option("--missing", a.missing, "Cells that mean missing, beside empty ones, NA and NaN")
       ->delimiter(',')
@@ -29,7 +35,7 @@ void AddTable(CLI::App& command, Arguments& a) {
 }
 
 void AddAt(CLI::App& command, Arguments& a) {
-  command.add_option("--at", a.at, "A value of the given; repeat for more")
+  command.add_option("--at", a.at, "A value of the given, or A=1,B=2; repeat for more")
       ->allow_extra_args(false)
       ->type_name("V");
 }
@@ -43,19 +49,25 @@ void AddLevels(CLI::App& command, Arguments& a) {
   command.add_option("--hdr", a.hdr, "Probabilities of highest-density regions")->type_name("P,P");
 }
 
-void AddGrid(CLI::App& command, Arguments& a) {
+void AddBandsAndGrid(CLI::App& command, Arguments& a) {
+  command.add_option("--bands", a.bands, "Add confidence bands of this probability")
+      ->type_name("P");
   command.add_option("--grid", a.grid, "Export the densities at N even values of the target")
       ->type_name("LO,HI,N");
   command.add_option("--out", a.out, "Where --grid writes: .csv or .npy")->type_name("FILE");
 }
 
+void AddOutput(CLI::App& command, Arguments& a, const std::vector<std::string>& formats) {
+  command.add_option("--plot", a.plot, "Draw a figure: .png or .svg")->type_name("FILE");
+  command.add_option("--format", a.format, "Default table")
+      ->check(CLI::IsMember(formats))
+      ->type_name("");
+}
+
 void AddReport(CLI::App& command, Arguments& a) {
   AddAt(command, a);
   AddLevels(command, a);
-  command.add_option("--plot", a.plot, "Draw a figure: .png or .svg")->type_name("FILE");
-  command.add_option("--format", a.format, "Default table")
-      ->check(CLI::IsMember({"table", "csv", "json"}))
-      ->type_name("");
+  AddOutput(command, a, {"table", "csv", "json"});
 }
 
 void AddExact(CLI::App& command, Arguments& a) {
@@ -80,11 +92,13 @@ void AddExact(CLI::App& command, Arguments& a) {
 }
 
 int Main(int argc, char** argv) {
-  CLI::App app("The distribution of one column, the target, given another.", "condop");
+  CLI::App app("The distribution of one column, the target, given one or two others.", "condop");
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", [] {
-    return fmt::format("condop {}\nmodel sha256 {}\ninstruction set {}", kVersion,
-                       estimator::Pretrained::Shipped().Hash(), estimator::InstructionSet());
+    return fmt::format(
+        "condop {}\nmodel sha256 {}\nmodel for two givens sha256 {}\ninstruction set {}", kVersion,
+        estimator::Pretrained::Shipped(1).Hash(), estimator::Pretrained::Shipped(2).Hash(),
+        estimator::InstructionSet());
   });
   Arguments a;
 
@@ -92,14 +106,14 @@ int Main(int argc, char** argv) {
       *app.add_subcommand("condition", "Summarise and draw the conditional distribution");
   AddTable(condition, a);
   AddReport(condition, a);
-  AddGrid(condition, a);
+  AddBandsAndGrid(condition, a);
 
   CLI::App& predict =
       *app.add_subcommand("predict", "Summarise it for each row of another table, as CSV");
   AddTable(predict, a);
   AddRows(predict, a)->required();
   AddLevels(predict, a);
-  AddGrid(predict, a);
+  AddBandsAndGrid(predict, a);
 
   CLI::App& sample = *app.add_subcommand("sample", "Draw from it, as CSV");
   AddTable(sample, a);
@@ -108,17 +122,25 @@ int Main(int argc, char** argv) {
   sample.add_option("--count", a.count, "Draws for each value or row")->required()->type_name("N");
   sample.add_option("--seed", a.seed, "Default 0")->type_name("S");
 
+  CLI::App& check = *app.add_subcommand("check", "Score it, and test its coverage, on unseen rows");
+  AddTable(check, a);
+  check.add_option("--test", a.rows, "Rows to score, in place of cross-validation")
+      ->type_name("FILE");
+  AddOutput(check, a, {"table", "json"});
+
   CLI::App& exact =
       *app.add_subcommand("exact", "Condition a joint density that is known on a grid");
   AddExact(exact, a);
 
   return io::RunProgram(app, argc, argv, [&] {
-    Require(!app.get_subcommands().empty(),
-            "choose a command: condition, predict, sample or exact\nRun with --help for more.");
+    Require(
+        !app.get_subcommands().empty(),
+        "choose a command: condition, predict, sample, check or exact\nRun with --help for more.");
     CheckFiles(a);
     if (condition) RunCondition(a);
     if (predict) RunPredict(a);
     if (sample) RunSample(a);
+    if (check) RunCheck(a);
     if (exact) RunExact(a);
     return 0;
   });

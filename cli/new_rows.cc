@@ -12,17 +12,28 @@ namespace {
 
 constexpr std::size_t kBlockRows = 16384;
 
+io::TableOptions OptionsFor(const Arguments& arguments, const Data& data, bool keep_target) {
+  io::TableOptions options = data.GivenOptions(arguments);
+  if (keep_target) options.optional = {arguments.target};
+  options.revisit = true;
+  return options;
+}
+
 }  // namespace
 
-NewRows::NewRows(const Arguments& arguments, bool keep_target)
-    : table_(arguments.rows,
-             {.required = {arguments.given},
-              .optional = keep_target ? std::vector{arguments.target} : std::vector<std::string>(),
-              .missing = arguments.missing}) {
+NewRows::NewRows(const Arguments& arguments, const Data& data, bool keep_target)
+    : table_(arguments.rows, OptionsFor(arguments, data, keep_target)),
+      givens_(data.given.size()),
+      given_(table_.columns()[0].values.size()) {
+  for (std::size_t a = 0; a < givens_; ++a) {
+    const std::vector<double> values = data.Renumber(a, table_.columns()[a]);
+    for (std::size_t i = 0; i < values.size(); ++i) given_[i][a] = values[i];
+  }
   const auto target =
       Naming(table_.name(), [&] { return io::FindColumn(table_.header(), arguments.target); });
   for (std::size_t c = 0; c < table_.header().size(); ++c) {
-    if (keep_target || c != target || c == table_.columns()[0].index) {
+    if (keep_target || c != target ||
+        std::ranges::count(table_.columns(), c, &io::Column::index) > 0) {
       kept_.push_back(c);
     } else {
       Note(fmt::format("the draws take the place of the column {} of {}", table_.header()[c],
@@ -32,7 +43,7 @@ NewRows::NewRows(const Arguments& arguments, bool keep_target)
 }
 
 const std::vector<double>* NewRows::target() const {
-  return table_.columns().size() > 1 ? &table_.columns()[1].values : nullptr;
+  return table_.columns().size() > givens_ ? &table_.columns().back().values : nullptr;
 }
 
 std::string NewRows::Header(const std::vector<std::string>& added) const {
@@ -47,11 +58,13 @@ void NewRows::ForEachBlock(const std::function<void(const RowBlock&)>& visit) co
   RowBlock block;
   table_.ForEachRow([&](std::span<const std::string_view> cells, std::int64_t) {
     const std::size_t row = block.first + block.cells.size();
+    Require(row < given_.size(), "{} grew while it was being read", table_.name());
     io::CsvWriter writer;
     for (const std::size_t c : kept_) {
       const auto used = std::ranges::find(table_.columns(), c, &io::Column::index);
       // The output has decimal points throughout.
-      const bool comma = used != table_.columns().end() && !std::isnan(used->values[row]) &&
+      const bool comma = used != table_.columns().end() && used->levels.empty() &&
+                         !std::isnan(used->values[row]) &&
                          cells[c].find(',') != std::string_view::npos;
       comma ? writer.Number(used->values[row]) : writer.Text(cells[c]);
     }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/arguments.h"
+#include "cli/data.h"
 #include "io/table.h"
 
 namespace condop::cli {
@@ -20,9 +21,9 @@ struct RowBlock {
 class NewRows {
  public:
   // Without `keep_target`, a target column is neither read nor repeated.
-  NewRows(const Arguments& arguments, bool keep_target);
+  NewRows(const Arguments& arguments, const Data& data, bool keep_target);
 
-  [[nodiscard]] const std::vector<double>& given() const { return table_.columns()[0].values; }
+  [[nodiscard]] const std::vector<estimator::Point>& given() const { return given_; }
   // Null if there is no such column.
   [[nodiscard]] const std::vector<double>* target() const;
 
@@ -34,6 +35,8 @@ class NewRows {
 
  private:
   io::Table table_;
+  std::size_t givens_;
+  std::vector<estimator::Point> given_;
   std::vector<std::size_t> kept_;
 };
 

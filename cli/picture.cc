@@ -14,7 +14,6 @@ using Style = plot::Series::Style;
 
 constexpr int kColumns = 465;
 constexpr int kRows = 360;
-constexpr std::size_t kMostSamples = 3000;
 constexpr plot::Colour kInk{0x1A1A1A};
 
 double Position(const plot::Scale& scale, double cell, int cells) {
@@ -22,27 +21,41 @@ double Position(const plot::Scale& scale, double cell, int cells) {
 }
 
 // Averages over the cells, so that a peak narrower than one of them still shows.
-std::vector<double> CellDensities(const operators::Univariate& distribution,
-                                  const plot::Scale& scale) {
+// Point masses are left out.
+std::vector<double> CellDensities(const operators::Univariate& whole, const plot::Scale& scale) {
+  if (whole.nodes().empty()) return std::vector<double>(kRows);
+  const operators::Univariate distribution(whole.nodes(), whole.density());
   std::vector<double> densities(kRows);
   double below = distribution.Cdf(scale.lower);
   for (int i = 0; i < kRows; ++i) {
     const double next = distribution.Cdf(Position(scale, i + 1, kRows));
-    densities[i] = (next - below) * kRows / (scale.upper - scale.lower);
+    densities[i] = whole.cumulative().back() * (next - below) * kRows / (scale.upper - scale.lower);
     below = next;
   }
   return densities;
 }
 
+// As stripes, on whose scale a point mass is spread over about 1/50 of the axis.
+void AddPointMasses(const operators::Univariate& distribution, const plot::Scale& scale,
+                    std::span<double> column) {
+  constexpr int kReach = 3;
+  for (const auto& [value, mass] : distribution.atoms()) {
+    const auto middle = static_cast<int>(std::clamp(scale.Share(value), -1.0, 2.0) * kRows);
+    for (int i = std::max(0, middle - kReach); i <= std::min(kRows - 1, middle + kReach); ++i) {
+      column[i] += distribution.nodes().empty()
+                       ? mass
+                       : mass * kRows / (2 * kReach + 1) / (scale.upper - scale.lower);
+    }
+  }
+}
+
 plot::Series Samples(const Picture& picture) {
-  const std::size_t rows = picture.sample_targets.size();
-  const std::size_t taken = std::min(rows, kMostSamples);
+  const std::size_t rows = picture.rows;
+  const std::size_t taken = picture.samples.size();
   plot::Series dots{.style = Style::kDots,
                     .colour = {kInk.rgb, taken > 1000 ? 0.35 : 0.55},
                     .size = taken > 1000 ? 0.8 : 1.2};
-  for (std::size_t k = 0; k < taken; ++k) {
-    const plot::Point point{picture.sample_givens[k * rows / taken],
-                            picture.sample_targets[k * rows / taken]};
+  for (const plot::Point& point : picture.samples) {
     if (std::abs(picture.given.Share(point.x) - 0.5) <= 0.5 &&
         std::abs(picture.target.Share(point.y) - 0.5) <= 0.5) {
       dots.points.push_back(point);
@@ -77,10 +90,16 @@ plot::Panel DensityPanel(const Picture& picture) {
   for (int j = 0; j < kColumns; ++j) {
     const double given = Position(picture.given, j + 0.5, kColumns);
     const auto distribution = picture.conditional(given);
-    const std::vector<double> column = distribution ? CellDensities(*distribution, picture.target)
-                                                    : std::vector<double>(kRows, NAN);
+    std::vector<double> column = distribution ? CellDensities(*distribution, picture.target)
+                                              : std::vector<double>(kRows, NAN);
+    double peak = std::ranges::max(column);
+    if (distribution) AddPointMasses(*distribution, picture.target, column);
+    if (distribution && distribution->nodes().empty()) {
+      peak = std::ranges::max(column);
+      heatmap.scale.label = "probability";
+    }
     heatmap.values.insert(heatmap.values.end(), column.begin(), column.end());
-    if (const double peak = std::ranges::max(column); peak > 0) peaks.push_back(peak);
+    if (peak > 0) peaks.push_back(peak);
     for (std::size_t q = 0; q < curves.size(); ++q) {
       curves[q].points.push_back(
           {given, distribution ? distribution->Quantile(picture.quantiles[q]) : NAN});
@@ -91,13 +110,15 @@ plot::Panel DensityPanel(const Picture& picture) {
   if (!peaks.empty())
     heatmap.scale.upper = std::min(peaks.back(), 2 * densities::SortedQuantile(peaks, 0.75));
 
-  plot::Panel panel{fmt::format("p({} | {})", picture.target.label, picture.given.label),
-                    picture.given,
-                    picture.target,
-                    std::move(heatmap),
-                    {Samples(picture)}};
+  plot::Panel panel{
+      fmt::format("p({} | {}{})", picture.target.label, picture.given.label, picture.held),
+      picture.given,
+      picture.target,
+      std::move(heatmap),
+      {Samples(picture)}};
   for (std::size_t s = 0; s < picture.slices.size(); ++s) {
     const double given = picture.slices[s].given;
+    if (std::isnan(given)) continue;
     panel.series.push_back({Style::kLine,
                             {{given, picture.target.lower}, {given, picture.target.upper}},
                             plot::Palette(s, 0.9),
@@ -107,27 +128,56 @@ plot::Panel DensityPanel(const Picture& picture) {
   return panel;
 }
 
+// A discrete distribution is drawn as stems, a little apart for each slice.
+void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel& panel,
+              std::vector<plot::Series>& lines) {
+  const operators::Univariate& distribution = slice.distribution;
+  plot::Series line{slice.extrapolated ? Style::kDashed : Style::kLine,
+                    {},
+                    plot::Palette(index),
+                    1.4,
+                    slice.label + (slice.extrapolated ? " (extrapolated)" : "")};
+  if (distribution.nodes().empty()) {
+    panel.y.label = "probability";
+    line.size = 2.5;
+    for (const auto& [value, mass] : distribution.atoms()) {
+      line.points.insert(line.points.end(),
+                         {{value + offset, 0}, {value + offset, mass}, {NAN, NAN}});
+      panel.y.upper = std::max(panel.y.upper, 1.06 * mass);
+    }
+    lines.push_back(std::move(line));
+    return;
+  }
+  if (!distribution.atoms().empty()) {
+    const auto [value, mass] = std::ranges::max(distribution.atoms(), {}, &operators::Atom::mass);
+    line.label += fmt::format(", with {:.0f}% at {}", 100 * mass, value);
+  }
+  const std::vector<double> densities = CellDensities(distribution, panel.x);
+  plot::Series area{Style::kArea, {}, plot::Palette(index, slice.band ? 0.2 : 0.08)};
+  std::vector<plot::Point> below;
+  for (int i = 0; i < kRows; ++i) {
+    const double x = Position(panel.x, i + 0.5, kRows);
+    const auto [lower, upper] =
+        slice.band ? slice.band->Pdf(x) : operators::Interval{0, densities[i]};
+    line.points.push_back({x, densities[i]});
+    area.points.push_back({x, upper});
+    below.push_back({x, lower});
+    panel.y.upper = std::max(panel.y.upper, 1.06 * std::max(upper, densities[i]));
+  }
+  area.points.insert(area.points.end(), below.rbegin(), below.rend());
+  panel.series.push_back(std::move(area));
+  lines.push_back(std::move(line));
+}
+
 plot::Panel SlicePanel(const Picture& picture) {
-  plot::Panel panel{
-      "Slices at values of " + picture.given.label, picture.target, {"conditional density", 0, 0}};
-  const double span = picture.given.upper - picture.given.lower;
+  plot::Panel panel{picture.held.empty() ? "Slices at values of " + picture.given.label : "Slices",
+                    picture.target,
+                    {"conditional density", 0, 0}};
   std::vector<plot::Series> lines;
   for (std::size_t s = 0; s < picture.slices.size(); ++s) {
-    const auto& [given, distribution, extrapolated] = picture.slices[s];
-    const int digits =
-        5 + static_cast<int>(std::clamp(std::log10(std::abs(given) / span), 0.0, 12.0));
-    plot::Series line{
-        extrapolated ? Style::kDashed : Style::kLine,
-        {},
-        plot::Palette(s),
-        1.4,
-        fmt::format("{:.{}g}{}", given, digits, extrapolated ? " (extrapolated)" : "")};
-    const std::vector<double> densities = CellDensities(distribution, picture.target);
-    for (int i = 0; i < kRows; ++i)
-      line.points.push_back({Position(picture.target, i + 0.5, kRows), densities[i]});
-    panel.y.upper = std::max(panel.y.upper, 1.06 * std::ranges::max(densities));
-    panel.series.push_back({Style::kArea, line.points, plot::Palette(s, 0.08)});
-    lines.push_back(std::move(line));
+    const double place =
+        static_cast<double>(s) - static_cast<double>(picture.slices.size() - 1) / 2;
+    AddSlice(picture.slices[s], s, place * (panel.x.upper - panel.x.lower) / 160, panel, lines);
   }
   if (panel.y.upper == 0) panel.y.upper = 1;
   panel.series.insert(panel.series.end(), lines.begin(), lines.end());
@@ -135,6 +185,11 @@ plot::Panel SlicePanel(const Picture& picture) {
 }
 
 }  // namespace
+
+std::string Picture::Label(double value) const {
+  const double decades = std::log10(std::abs(value) / (given.upper - given.lower));
+  return fmt::format("{:.{}g}", value, 5 + static_cast<int>(std::clamp(decades, 0.0, 12.0)));
+}
 
 plot::Scale ScaleOf(std::string label, std::vector<double> values) {
   const auto quantile = [&](double level) {
@@ -158,9 +213,11 @@ plot::Scale ScaleOf(std::string label, std::vector<double> values) {
   return {std::move(label), lower - margin, upper + margin};
 }
 
-std::vector<plot::Panel> Panels(const Picture& picture) {
-  if (picture.slices.empty()) return {DensityPanel(picture)};
-  return {DensityPanel(picture), SlicePanel(picture)};
+std::vector<plot::Panel> Panels(const std::vector<Picture>& pictures) {
+  std::vector<plot::Panel> panels(pictures.size());
+  std::ranges::transform(pictures, panels.begin(), DensityPanel);
+  if (!pictures[0].slices.empty()) panels.push_back(SlicePanel(pictures[0]));
+  return panels;
 }
 
 }  // namespace condop::cli

@@ -4,19 +4,21 @@
 
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "estimator/bands.h"
 #include "io/plot/figure.h"
 #include "operators/univariate.h"
 
 namespace condop::cli {
 
 struct Slice {
-  double given;
+  std::string label;
+  double given;  // NaN if it does not cross this picture.
   operators::Univariate distribution;
   bool extrapolated = false;
+  std::optional<estimator::Band> band;
 };
 
 struct Picture {
@@ -26,13 +28,18 @@ struct Picture {
   std::function<std::optional<operators::Univariate>(double given)> conditional;
   std::vector<double> quantiles;
   std::vector<Slice> slices;
-  std::span<const double> sample_targets;
-  std::span<const double> sample_givens;
+  std::string held;                  // The value of a second given, as in ", B = 2".
+  std::vector<plot::Point> samples;  // Some of the rows, as (given, target).
+  std::size_t rows = 0;
+
+  // With the digits that tell values on the given's scale apart.
+  [[nodiscard]] std::string Label(double value) const;
 };
 
 // Shows all the values, unless a few would squeeze the rest into a corner.
 [[nodiscard]] plot::Scale ScaleOf(std::string label, std::vector<double> values);
 
-[[nodiscard]] std::vector<plot::Panel> Panels(const Picture& picture);
+// The pictures differ in what is held. Their slices are drawn once, together.
+[[nodiscard]] std::vector<plot::Panel> Panels(const std::vector<Picture>& pictures);
 
 }  // namespace condop::cli

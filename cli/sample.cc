@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/fit.h"
 #include "cli/new_rows.h"
+#include "cli/queries.h"
 #include "cli/report.h"
 #include "io/option_values.h"
 
@@ -16,12 +17,12 @@ void RunSample(const Arguments& arguments) {
   const std::uint64_t count = io::WholeNumber("--count", arguments.count, 1, 1'000'000'000);
   Random random{
       io::WholeNumber("--seed", arguments.seed, 0, std::numeric_limits<std::uint64_t>::max())};
-  const std::vector<double> queries = QueryValues(arguments);
-  const Fit fit = FitTable(arguments);
+  const Fit fit(ReadData(arguments));
+  const std::vector<Query> queries = TypedQueries(arguments, fit.data);
+  Note(fit.Reading());
 
-  const auto draw = [&](const std::string& cells, double given) {
-    const auto distribution =
-        std::isnan(given) ? std::nullopt : std::optional(fit.density.At(given));
+  const auto draw = [&](const std::string& cells, const estimator::Point& given) {
+    const auto distribution = Missing(given) ? std::nullopt : std::optional(fit.density.At(given));
     const std::string start = fmt::format("{},{},", cells, fit.Status(given));
     for (std::uint64_t k = 0; k < count; ++k) {
       io::CsvWriter writer;
@@ -32,12 +33,18 @@ void RunSample(const Arguments& arguments) {
     }
   };
   if (arguments.rows.empty()) {
-    Print(io::CsvHeader({{fit.given.name, "status", fit.target.name}}));
-    for (const double given : queries) draw(fmt::to_string(given), given);
+    std::vector<std::string> names = fit.data.GivenNames();
+    names.insert(names.end(), {"status", fit.data.target.name});
+    Print(io::CsvHeader(names));
+    for (const auto& [point, shown] : queries) {
+      io::CsvWriter cells;
+      for (const io::Json& value : shown) WriteCell(cells, value);
+      draw(cells.text(), point);
+    }
     return;
   }
-  const NewRows rows(arguments, /*keep_target=*/false);
-  Print(rows.Header({"status", fit.target.name}));
+  const NewRows rows(arguments, fit.data, /*keep_target=*/false);
+  Print(rows.Header({"status", fit.data.target.name}));
   rows.ForEachBlock([&](const RowBlock& block) {
     for (std::size_t i = 0; i < block.cells.size(); ++i)
       draw(block.cells[i], rows.given()[block.first + i]);

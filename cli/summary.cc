@@ -2,24 +2,44 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/error.h"
+
 namespace condop::cli {
 
 Levels::Levels(const Arguments& arguments, std::string_view default_regions)
     : quantiles(Probabilities("--quantiles", arguments.quantiles.value_or("0.05,0.5,0.95"))),
-      regions(Probabilities("--hdr", arguments.hdr.value_or(std::string(default_regions)))) {}
+      regions(Probabilities("--hdr", arguments.hdr.value_or(std::string(default_regions)))) {
+  if (arguments.bands.empty()) return;
+  const std::vector<double> levels = Probabilities("--bands", arguments.bands);
+  Require(levels.size() == 1, "--bands takes one probability, such as 0.9");
+  bands = levels[0];
+}
 
 std::vector<std::string> Levels::ColumnNames() const {
   std::vector<std::string> names = {"mean", "mode"};
   for (const double level : quantiles) names.push_back(fmt::format("q{}", level));
   for (const double level : regions) names.push_back(fmt::format("hdr{}", level));
+  for (const double level : bands ? quantiles : std::vector<double>()) {
+    names.insert(names.end(), {fmt::format("q{}_lower", level), fmt::format("q{}_upper", level)});
+  }
   return names;
 }
 
-Summary::Summary(const operators::Univariate& distribution, const Levels& levels)
+Summary::Summary(const operators::Univariate& distribution, const Levels& levels,
+                 const std::optional<estimator::Band>& band)
     : mean(distribution.Mean()),
       mode(distribution.Mode()),
-      spread(distribution.Mass(mode) > 0 ? 0 : 1 / distribution.Pdf(mode)) {
-  for (const double level : levels.quantiles) quantiles.push_back(distribution.Quantile(level));
+      spread(distribution.nodes().empty()
+                 ? (distribution.atoms().back().value - distribution.atoms().front().value) /
+                       static_cast<double>(distribution.atoms().size())
+                 : std::min(1 / std::ranges::max(distribution.density()),
+                            distribution.Quantile(0.999) - distribution.Quantile(0.001))) {
+  for (const double level : levels.quantiles) {
+    quantiles.push_back(distribution.Quantile(level));
+    if (band) quantile_bands.push_back(band->Quantile(level));
+  }
   for (const double level : levels.regions)
     regions.push_back(distribution.HighestDensityRegion(level));
 }
@@ -30,6 +50,10 @@ void Summary::Write(io::CsvWriter& writer) const {
   for (const double quantile : quantiles) writer.Number(quantile);
   for (const auto& region : regions) {
     writer.Text(RegionText(region, [](double x) { return fmt::to_string(x); }));
+  }
+  for (const auto& [lower, upper] : quantile_bands) {
+    writer.Number(lower);
+    writer.Number(upper);
   }
 }
 

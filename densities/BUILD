@@ -99,10 +99,12 @@ cc_library(
     implementation_deps = [
         "//base:error",
         "//io:file",
-        "//io:npy",
         "@deps//:fmt",
     ],
-    deps = [":field"],
+    deps = [
+        ":field",
+        "//io:npy",
+    ],
 )
 
 condop_test(

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "io/file.h"
-#include "io/npy.h"
 
 namespace condop::densities {
 namespace {
@@ -34,29 +33,31 @@ std::pair<Grid, std::vector<Index>> Place(const io::NpyArray& array, std::size_t
 
 }  // namespace
 
-Field ReadField(const std::filesystem::path& path, const FileLayout& layout) {
-  const io::NpyArray array = io::ReadNpy(path);
-  return Naming(io::DisplayName(path), [&] {
-    const std::size_t m = layout.target_ranges.size();
-    const std::size_t r = layout.given_ranges.size();
-    Require(array.shape.size() == m + r &&
-                std::ranges::all_of(array.shape, [](Index n) { return n >= 2; }),
-            "the array has shape {}, but needs {} axes of at least 2 nodes", array.shape, m + r);
-    const auto [target, rows] = Place(array, layout.target_first ? 0 : r, layout.target_ranges);
-    const auto [given, columns] = Place(array, layout.target_first ? m : 0, layout.given_ranges);
+Field ToField(const io::NpyArray& array, const FileLayout& layout) {
+  const std::size_t m = layout.target_ranges.size();
+  const std::size_t r = layout.given_ranges.size();
+  Require(array.shape.size() == m + r &&
+              std::ranges::all_of(array.shape, [](Index n) { return n >= 2; }),
+          "the array has shape {}, but needs {} axes of at least 2 nodes", array.shape, m + r);
+  const auto [target, rows] = Place(array, layout.target_first ? 0 : r, layout.target_ranges);
+  const auto [given, columns] = Place(array, layout.target_first ? m : 0, layout.given_ranges);
 
-    Field field{{target, given}, Eigen::ArrayXXd(target.size(), given.size())};
-    // In strips, so that a transposition uses all of each cache line that it reads.
-    constexpr Index kStrip = 16;
-    for (Index first = 0; first < given.size(); first += kStrip) {
-      for (Index i = 0; i < target.size(); ++i) {
-        for (Index j = first; j < std::min(first + kStrip, given.size()); ++j) {
-          field.values(i, j) = array.values[rows[i] + columns[j]];
-        }
+  Field field{{target, given}, Eigen::ArrayXXd(target.size(), given.size())};
+  // In strips, so that a transposition uses all of each cache line that it reads.
+  constexpr Index kStrip = 16;
+  for (Index first = 0; first < given.size(); first += kStrip) {
+    for (Index i = 0; i < target.size(); ++i) {
+      for (Index j = first; j < std::min(first + kStrip, given.size()); ++j) {
+        field.values(i, j) = array.values[rows[i] + columns[j]];
       }
     }
-    return field;
-  });
+  }
+  return field;
+}
+
+Field ReadField(const std::filesystem::path& path, const FileLayout& layout) {
+  const io::NpyArray array = io::ReadNpy(path);
+  return Naming(io::DisplayName(path), [&] { return ToField(array, layout); });
 }
 
 void WriteValues(const std::filesystem::path& path, const Eigen::ArrayXXd& values,

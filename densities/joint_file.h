@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "densities/field.h"
+#include "io/npy.h"
 
 namespace condop::densities {
 
@@ -17,6 +18,7 @@ struct FileLayout {
 };
 
 // On trapezoid grids. The values are not checked.
+[[nodiscard]] Field ToField(const io::NpyArray& array, const FileLayout& layout);
 [[nodiscard]] Field ReadField(const std::filesystem::path& path, const FileLayout& layout);
 
 // Writes [target node, given node] as a two-dimensional array, transposed unless `target_first`.

@@ -1,31 +1,46 @@
 #include "estimator/binning.h"
 
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include "base/parallel.h"
 
 namespace condop::estimator {
 namespace {
 
-// The shares of an interval that fall in consecutive cells.
-struct Overlap {
-  std::int64_t first = 0;
-  std::vector<double> shares;
+using std::int64_t;
 
-  void Set(const Cells& cells, double value, double resolution) {
-    const double lower = value - resolution / 2;
-    const double upper = value + resolution / 2;
-    first = cells.Locate(lower);
+// The shares of a value's interval that fall in consecutive cells.
+class Overlap {
+ public:
+  Overlap(const Warp& warp, int64_t cells)
+      : cells_(warp, cells),
+        resolution_(warp.resolution),
+        support_{warp.reference.nodes().front(), warp.reference.nodes().back()} {}
+
+  void Set(double value) {
+    if (value == value_) return;
+    value_ = value;
+    const double lower = std::max(value - resolution_ / 2, support_.lower);
+    const double upper = std::min(value + resolution_ / 2, support_.upper);
+    first = cells_.Locate(lower);
     shares.clear();
     double covered = 0;
-    for (std::int64_t i = first + 1; i < cells.size() && cells.edges()[i] < upper; ++i) {
-      const double share = (cells.edges()[i] - lower) / (upper - lower);
+    for (int64_t i = first + 1; i < cells_.size() && cells_.edges()[i] < upper; ++i) {
+      const double share = (cells_.edges()[i] - lower) / (upper - lower);
       shares.push_back(share - covered);
       covered = share;
     }
     shares.push_back(1 - covered);
   }
+
+  int64_t first = 0;
+  std::vector<double> shares = {1};
+
+ private:
+  Cells cells_;
+  double resolution_;
+  operators::Interval support_;
+  double value_ = NAN;
 };
 
 }  // namespace
@@ -48,43 +63,51 @@ std::int64_t Cells::Locate(double value) const {
   return cell;
 }
 
-BinnedSamples Bin(std::vector<Sample> samples, std::int64_t target_cells,
-                  std::int64_t given_cells) {
-  std::vector<double> givens(samples.size());
-  std::ranges::transform(samples, givens.begin(), &Sample::given);
-  ParallelFor(2, [&](std::int64_t axis) {
-    if (axis == 0) {
-      boost::sort::pdqsort_branchless(
-          samples.begin(), samples.end(), [](const Sample& a, const Sample& b) {
-            return a.target != b.target ? a.target < b.target : a.given < b.given;
-          });
-    } else {
-      boost::sort::pdqsort_branchless(givens.begin(), givens.end());
-    }
-  });
-  std::vector<double> targets(samples.size());
-  std::ranges::transform(samples, targets.begin(), &Sample::target);
+BinnedSamples BinnedSamples::Pooled(int factor, double rows) const {
+  const int64_t second = second_cells();
+  const int64_t pooled_second = std::max<int64_t>(1, second / factor);
+  Eigen::ArrayXXd pooled = Eigen::ArrayXXd::Zero(counts.rows() / factor,
+                                                 counts.cols() / second / factor * pooled_second);
+  for (int64_t j = 0; j < counts.cols(); ++j) {
+    auto column = pooled.col(j / second / factor * pooled_second + j % second / factor);
+    for (int64_t i = 0; i < counts.rows(); ++i) column[i / factor] += counts(i, j);
+  }
+  return {target, given, pooled * (rows / pooled.sum())};
+}
 
-  BinnedSamples binned{FitWarp(targets), FitWarp(givens),
-                       Eigen::ArrayXXd::Zero(target_cells, given_cells), std::move(targets),
-                       std::move(givens)};
-  const Cells rows(binned.target, target_cells);
-  const Cells columns(binned.given, given_cells);
-  Overlap x;
-  Overlap y;
-  for (auto run = samples.begin(); run != samples.end();) {
-    const auto end = std::find_if(run, samples.end(), [&](const Sample& s) { return s != *run; });
-    x.Set(rows, run->target, binned.target.resolution);
-    y.Set(columns, run->given, binned.given.resolution);
-    const auto copies = static_cast<double>(end - run);
-    for (std::int64_t j = 0; j < std::ssize(y.shares); ++j) {
-      for (std::int64_t i = 0; i < std::ssize(x.shares); ++i) {
-        binned.counts(x.first + i, y.first + j) += copies * x.shares[i] * y.shares[j];
+BinnedSamples Bin(std::span<const double> target, const Samples& samples, Axes axes,
+                  int64_t target_cells, int64_t given_cells) {
+  const bool two = axes.given.size() == 2;
+  const int64_t second = two ? given_cells : 1;
+  // A fixed number of shares, so that the sums do not depend on the number of cores.
+  const int64_t shares = samples.size() < 100'000 ? 1 : 4;
+  std::vector<Eigen::ArrayXXd> sums(shares,
+                                    Eigen::ArrayXXd::Zero(target_cells, given_cells * second));
+  ParallelFor(shares, [&](int64_t share) {
+    Overlap x(axes.target, target_cells);
+    Overlap y(axes.given[0], given_cells);
+    Overlap z(axes.given.back(), second);
+    const int64_t end = samples.size() * (share + 1) / shares;
+    for (int64_t row = samples.size() * share / shares; row < end;) {
+      const double value = target[row];
+      const Point given = samples.Given(row);
+      double weight = 0;
+      for (; row < end && target[row] == value && samples.Given(row) == given; ++row)
+        weight += samples.Weight(row);
+      x.Set(value);
+      y.Set(given[0]);
+      if (two) z.Set(given[1]);
+      for (int64_t j = 0; j < std::ssize(y.shares); ++j) {
+        for (int64_t k = 0; k < std::ssize(z.shares); ++k) {
+          double* const cells = &sums[share](x.first, (y.first + j) * second + z.first + k);
+          const double part = weight * y.shares[j] * z.shares[k];
+          for (std::size_t i = 0; i < x.shares.size(); ++i) cells[i] += part * x.shares[i];
+        }
       }
     }
-    run = end;
-  }
-  return binned;
+  });
+  for (int64_t share = 1; share < shares; ++share) sums[0] += sums[share];
+  return {std::move(axes.target), std::move(axes.given), std::move(sums[0])};
 }
 
 }  // namespace condop::estimator

@@ -2,20 +2,15 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "estimator/samples.h"
 #include "estimator/warp.h"
 
 namespace condop::estimator {
-
-struct Sample {
-  double target = 0;
-  double given = 0;
-
-  auto operator<=>(const Sample&) const = default;
-};
 
 // Cells of equal width in the warp. The outer two hold everything beyond them as well.
 class Cells {
@@ -32,16 +27,25 @@ class Cells {
 
 struct BinnedSamples {
   Warp target;
-  Warp given;
-  Eigen::ArrayXXd counts;  // [target cell, given cell].
-  // By-products that callers would otherwise sort again.
-  std::vector<double> sorted_target;
-  std::vector<double> sorted_given;
+  std::vector<Warp> given;
+  // [target cell, given cell]. The cells (j, k) of two givens are column j * second_cells() + k.
+  Eigen::ArrayXXd counts;
+
+  [[nodiscard]] Eigen::Index second_cells() const {
+    return given.size() == 1 ? 1 : std::lround(std::sqrt(counts.cols()));
+  }
+  // With `factor` times fewer cells on each axis, and counts that sum to `rows`.
+  [[nodiscard]] BinnedSamples Pooled(int factor, double rows) const;
 };
 
-// Each sample is spread over its two resolutions, so that rounding leaves no comb.
-// The order of the samples does not matter. They are finite, and there is at least one.
-[[nodiscard]] BinnedSamples Bin(std::vector<Sample> samples, std::int64_t target_cells,
-                                std::int64_t given_cells);
+struct Axes {
+  Warp target;
+  std::vector<Warp> given;
+};
+
+// Sums the weights of `samples`, with `target` in place of their own. Each row is spread over its
+// columns' resolutions, so that rounding leaves no comb.
+[[nodiscard]] BinnedSamples Bin(std::span<const double> target, const Samples& samples, Axes axes,
+                                std::int64_t target_cells, std::int64_t given_cells);
 
 }  // namespace condop::estimator

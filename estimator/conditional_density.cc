@@ -1,6 +1,7 @@
 #include "estimator/conditional_density.h"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 
 #include "base/error.h"
@@ -20,73 +21,94 @@ void CheckColumn(std::span<const double> values, std::string_view name) {
           "every value of the {} is under {} in size; rescale it", name, kMinMagnitude);
 }
 
-std::vector<Sample> Pair(std::span<const double> target, std::span<const double> given) {
-  Require(target.size() == given.size(), "the target has {} values, but the given has {}",
-          target.size(), given.size());
-  Require(std::ssize(target) >= kMinRows, "there are {} usable rows, and at least {} are needed",
-          target.size(), kMinRows);
-  CheckColumn(target, "target");
-  CheckColumn(given, "given");
-  std::vector<Sample> samples(target.size());
-  for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = {target[i], given[i]};
-  return samples;
+void CheckWeights(const Samples& samples) {
+  if (samples.weight.empty()) return;
+  Require(std::ssize(samples.weight) == samples.size(),
+          "the target has {} values, but there are {} weights", samples.size(),
+          samples.weight.size());
+  for (const double weight : samples.weight) {
+    Require(weight >= 0 && std::isfinite(weight),
+            "a weight is {}; weights must be finite and not negative", weight);
+  }
+  Require(std::ranges::max(samples.weight) > 0, "every weight is zero");
 }
 
-TargetFacts Facts(const std::vector<double>& sorted, const Warp& warp) {
-  TargetFacts facts{.resolution = warp.resolution};
-  std::int64_t run = 0;
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    run = i > 0 && sorted[i] == sorted[i - 1] ? run + 1 : 1;
-    if (run > facts.commonest_rows) {
-      facts.commonest = sorted[i];
-      facts.commonest_rows = run;
-    }
-    facts.remote_rows += sorted[i] < warp.range.lower || sorted[i] > warp.range.upper ? 1 : 0;
+std::vector<GivenValues> ValuesOf(const Samples& samples) {
+  std::vector<GivenValues> values;
+  for (std::vector<double> column : samples.given) {
+    boost::sort::pdqsort_branchless(column.begin(), column.end());
+    values.emplace_back(std::move(column));
   }
-  return facts;
+  return values;
 }
 
 }  // namespace
 
-ConditionalDensity::ConditionalDensity(std::span<const double> target,
-                                       std::span<const double> given, const Pretrained& model)
-    : ConditionalDensity(model.Bin(Pair(target, given)), model) {}
+Samples Checked(Samples samples, const Options& options, std::int64_t fewest_rows) {
+  const int givens = static_cast<int>(samples.given.size());
+  Require(givens >= 1 && givens <= kMaxGivens,
+          "there are {} given columns, and condop takes one or two", givens);
+  if (options.model) {
+    Require(options.model->recipe().givens == givens, "the model takes {} given column(s), not {}",
+            options.model->recipe().givens, givens);
+  }
+  for (const std::vector<double>& column : samples.given) {
+    Require(std::ssize(column) == samples.size(), "the target has {} values, but the given has {}",
+            samples.size(), column.size());
+    CheckColumn(column, "given");
+  }
+  Require(samples.size() >= fewest_rows, "there are {} usable rows, and at least {} are needed",
+          samples.size(), fewest_rows);
+  Require(samples.size() <= kMaxRows, "there are over {} rows", kMaxRows);
+  CheckColumn(samples.target, "target");
+  CheckWeights(samples);
+  const auto [lower, upper] = options.bounds;
+  Require(lower < upper, "the lower bound {} is not below the upper bound {}", lower, upper);
 
-ConditionalDensity::ConditionalDensity(BinnedSamples binned, const Pretrained& model)
-    : given_(std::move(binned.sorted_given)),
-      target_reference_(binned.target.reference),
-      given_reference_(binned.given.reference) {
-  if (binned.sorted_target.front() == binned.sorted_target.back()) {
-    constant_ = binned.sorted_target.front();
-    return;
+  samples = Canonical(std::move(samples));
+  Require(samples.EffectiveRows() >= static_cast<double>(fewest_rows) - 1e-9,
+          "the weights leave {:.3g} effective rows, and at least {} are needed",
+          samples.EffectiveRows(), fewest_rows);
+  for (const double end : {samples.target.front(), samples.target.back()}) {
+    Require(end >= lower && end <= upper, "the target holds {}, which is outside the bounds {},{}",
+            end, lower, upper);
   }
-  coefficients_ = model.Coefficients(binned);
-  for (const double u : target_reference_.cumulative()) {
-    taps_.push_back(Spline(u, static_cast<int>(coefficients_.rows())));
-  }
-  target_facts_ = Facts(binned.sorted_target, binned.target);
+  return samples;
 }
 
+ConditionalDensity::ConditionalDensity(Samples samples, const Options& options)
+    : ConditionalDensity(options, Checked(std::move(samples), options)) {}
+
+ConditionalDensity::ConditionalDensity(std::span<const double> target,
+                                       std::span<const double> given, const Pretrained& model)
+    : ConditionalDensity(
+          Samples{{target.begin(), target.end()}, {std::vector(given.begin(), given.end())}},
+          Options{.model = model}) {}
+
+ConditionalDensity::ConditionalDensity(const Options& options, Samples checked)
+    : category_(options.category),
+      effective_rows_(checked.EffectiveRows()),
+      given_(ValuesOf(checked)),
+      pairs_(checked, given_),
+      law_(std::move(checked), options) {}
+
 operators::Univariate ConditionalDensity::At(double given) const {
-  Require(std::isfinite(given), "cannot condition on {}", given);
-  if (constant_) return {{*constant_}, {0}};
+  Require(givens() == 1, "there are two givens, and each needs a value");
+  return At(Point{given});
+}
 
-  const double v = given_reference_.Cdf(given_.constant() ? given_.Quantile(0) : given);
-  const SplineTaps across = Spline(v, static_cast<int>(coefficients_.cols()));
-  Eigen::ArrayXf column = Eigen::ArrayXf::Zero(coefficients_.rows());
-  for (int k = 0; k < 4; ++k) column += across.weight[k] * coefficients_.col(across.index[k]);
+operators::Univariate ConditionalDensity::At(const Point& given) const {
+  for (int a = 0; a < givens(); ++a)
+    Require(std::isfinite(given[a]), "cannot condition on {}", given[a]);
+  return law_.At(given);
+}
 
-  Eigen::ArrayXf ratio(std::ssize(taps_));
-  std::ranges::transform(taps_, ratio.begin(), [&](const SplineTaps& taps) {
-    float sum = 0;
-    for (int k = 0; k < 4; ++k) sum += taps.weight[k] * column[taps.index[k]];
-    return sum;
-  });
-  // A spline never exceeds its coefficients. The floor keeps every node's density positive.
-  ratio = (ratio - column.maxCoeff()).max(-80).exp();
-  std::vector<double> density = target_reference_.density();
-  Eigen::ArrayXd::Map(density.data(), ratio.size()) *= ratio.cast<double>();
-  return {target_reference_.nodes(), std::move(density)};
+bool ConditionalDensity::Extrapolates(const Point& given) const {
+  for (int a = 0; a < givens(); ++a) {
+    if (category_[a] ? given_[a].RowsWithin(given[a], 0) == 0 : given_[a].Extrapolates(given[a]))
+      return true;
+  }
+  return !pairs_.Near(given);
 }
 
 }  // namespace condop::estimator

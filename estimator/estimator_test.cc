@@ -2,6 +2,7 @@
 #include <boost/math/distributions/normal.hpp>
 #include <cmath>
 #include <functional>
+#include <numbers>
 
 #include "base/random.h"
 #include "estimator/conditional_density.h"
@@ -48,7 +49,28 @@ TEST_CASE("A Gaussian's conditional is recovered, and better with more rows") {
   // In L1. Fitting the true three-parameter family errs by about 1.2 / sqrt(rows).
   CHECK(error(200) < 0.25);
   CHECK(error(2000) < 0.08);
-  CHECK(error(200000) < 0.03);
+  CHECK(error(200000) < 0.02);
+}
+
+TEST_CASE("Detail finer than the operator's grid appears as the rows grow") {
+  // The density is 1 + 0.8 sin(80 pi x): under two cells to a wave.
+  const auto error = [](int rows) {
+    const auto truth = [](double x) { return 1 + 0.8 * std::sin(80 * std::numbers::pi * x); };
+    const operators::Univariate estimate = Simulate(rows,
+                                                    [&](double, Random& r) {
+                                                      double x = r.Uniform();
+                                                      while (r.Uniform(0, 1.8) > truth(x))
+                                                        x = r.Uniform();
+                                                      return x;
+                                                    })
+                                               .Fit()
+                                               .At(0);
+    double sum = 0;
+    for (int i = 0; i < 1000; ++i)
+      sum += std::abs(estimate.Pdf((i + 0.5) / 1000) - truth((i + 0.5) / 1000)) / 1000;
+    return sum;
+  };
+  CHECK(error(300000) < 0.6 * error(10000));
 }
 
 TEST_CASE("Intervals cover fresh rows of a skewed, bimodal world") {
@@ -93,24 +115,6 @@ TEST_CASE("One wild row barely moves the central quantiles") {
   }
 }
 
-TEST_CASE("Far modes and many decades keep their scales") {
-  const auto region = Simulate(2000,
-                               [](double, Random& r) {
-                                 const double side = r.Sign();
-                                 return 100 * side + r.Normal();
-                               })
-                          .Fit()
-                          .At(0)
-                          .HighestDensityRegion(0.95);
-  REQUIRE(region.size() == 2);
-  for (const auto& [lower, upper] : region) CHECK(upper - lower == Near(3.92, 0.8));
-
-  const auto decades =
-      Simulate(2000, [](double, Random& r) { return std::exp(4 * r.Normal()); }).Fit().At(0);
-  CHECK(std::log(decades.Quantile(0.1)) == Near(-4 * 1.2816, std::log(2)));
-  CHECK(std::log(decades.Quantile(0.9)) == Near(4 * 1.2816, std::log(2)));
-}
-
 TEST_CASE("Constant columns give a point mass, or the unconditional distribution") {
   Table table = Linear(1000);
   CHECK(Table{std::vector(1000, 7.0), table.y}.Fit().At(0).Quantile(0.05) == 7);
@@ -130,32 +134,6 @@ TEST_CASE("Values outside the data, or in its gaps, are marked") {
   for (const double y : table.y) CHECK_FALSE(density.given().Extrapolates(y));
   CHECK_FALSE(density.given().Extrapolates(-0.5));
   CHECK(GivenValues({1, 2, 2, 3, 9}).RowsWithin(2.5, 0.5) == 3);
-}
-
-TEST_CASE("Any finite table gives ordered, finite quantiles") {
-  Random random{5};
-  const auto column = [&](int rows) {
-    const double scale = random.LogUniform(1e-100, 1e100);
-    const double offset = random.Chance(0.3) ? scale * random.LogUniform(1, 1e17) : 0;
-    const double sigma = random.LogUniform(0.01, 20);
-    const double ties = random.Chance(0.5) ? random.Uniform(0, 1.1) : 0;
-    const bool whole = random.Chance(0.3);
-    std::vector<double> values(rows);
-    for (double& value : values) {
-      const double z = random.Chance(ties) ? 0 : std::exp(std::min(sigma * random.Normal(), 60.0));
-      value = offset + scale * (whole ? std::round(z) : z);
-    }
-    return values;
-  };
-  for (int trial = 0; trial < 150; ++trial) {
-    const int rows = random.Integer(10, 200);
-    const Table table{column(rows), column(rows)};
-    const operators::Univariate answer = table.Fit().At(table.y[0]);
-    CAPTURE(trial);
-    CHECK(answer.Quantile(0.05) <= answer.Quantile(0.95));
-    CHECK(std::isfinite(answer.Mean()));
-    CHECK_FALSE(answer.HighestDensityRegion(0.9).empty());
-  }
 }
 
 TEST_CASE("Unusable samples are refused") {

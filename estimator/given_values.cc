@@ -61,4 +61,32 @@ double GivenValues::Quantile(double level) const {
   return densities::SortedQuantile(sorted_, level);
 }
 
+GivenPairs::GivenPairs(const Samples& samples, const std::vector<GivenValues>& values) {
+  if (values.size() == 1) return;
+  const int cells = static_cast<int>(std::clamp(std::sqrt(samples.size() / 5), 2.0, 64.0));
+  for (int a = 0; a < kMaxGivens; ++a) {
+    for (int k = 1; k < cells; ++k)
+      edges_[a].push_back(values[a].Quantile(static_cast<double>(k) / cells));
+  }
+  filled_.resize((cells + 2L) * (cells + 2L));
+  for (std::int64_t i = 0; i < samples.size(); ++i) filled_[Cell(samples.Given(i))] = true;
+}
+
+std::size_t GivenPairs::Cell(const Point& given) const {
+  const auto along = [&](int a) {
+    const auto [first, end] = std::ranges::equal_range(edges_[a], given[a]);
+    return 1 + first - edges_[a].begin() + (end - first) / 2;
+  };
+  return along(0) * (edges_[0].size() + 3) + along(1);
+}
+
+bool GivenPairs::Near(const Point& given) const {
+  if (filled_.empty()) return true;
+  const std::size_t line = edges_[0].size() + 3;
+  const std::size_t cell = Cell(given);
+  return std::ranges::any_of(std::array{cell - line, cell, cell + line}, [&](std::size_t c) {
+    return filled_[c - 1] || filled_[c] || filled_[c + 1];
+  });
+}
+
 }  // namespace condop::estimator

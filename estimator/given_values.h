@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "estimator/samples.h"
 #include "operators/univariate.h"
 
 namespace condop::estimator {
@@ -28,6 +29,21 @@ class GivenValues {
   std::vector<double> sorted_;
   std::vector<operators::Interval> gaps_;
   double radius_;
+};
+
+// Where the pairs of two givens lie, on a grid of ranks with about five rows to a cell.
+class GivenPairs {
+ public:
+  GivenPairs(const Samples& samples, const std::vector<GivenValues>& values);
+
+  // Whether a row lies in the same cell or the next. With one given, always.
+  [[nodiscard]] bool Near(const Point& given) const;
+
+ private:
+  [[nodiscard]] std::size_t Cell(const Point& given) const;
+
+  std::array<std::vector<double>, kMaxGivens> edges_;
+  std::vector<bool> filled_;  // With a margin of empty cells.
 };
 
 }  // namespace condop::estimator

@@ -1,5 +1,6 @@
 #include "estimator/plug_in.h"
 
+#include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
 
@@ -27,10 +28,23 @@ MatrixXf Kernel(Index cells, float bandwidth) {
 }
 
 // Keeps each row's mass along the target, and counts neighbours along the given.
-ArrayXXf Smooth(const ArrayXXf& counts, Bandwidths bandwidths) {
-  MatrixXf along_target = Kernel(counts.rows(), bandwidths.target);
+ArrayXXf Smooth(const ArrayXXf& counts, Index second, Bandwidths bandwidths) {
+  const Index cells = counts.rows();
+  MatrixXf along_target = Kernel(cells, bandwidths.target);
+  if (bandwidths.reflect) {
+    const MatrixXf image =
+        Kernel(2 * cells, bandwidths.target / 2).bottomLeftCorner(cells, cells).rowwise().reverse();
+    along_target += image + image.reverse();
+  }
   along_target.array().rowwise() /= along_target.colwise().sum().array().eval();
-  return along_target * (counts.matrix() * Kernel(counts.cols(), bandwidths.given));
+  const Index first = counts.cols() / second;
+  MatrixXf near(counts.rows(), counts.cols());
+  MatrixXf::Map(near.data(), counts.rows() * second, first).noalias() =
+      MatrixXf::Map(counts.data(), counts.rows() * second, first) * Kernel(first, bandwidths.given);
+  const MatrixXf along_second = Kernel(second, bandwidths.second);
+  for (Index j = 0; second > 1 && j < first; ++j)
+    near.middleCols(j * second, second) *= along_second;
+  return along_target * near;
 }
 
 ArrayXXf LogConditional(const ArrayXXf& counts) {
@@ -53,35 +67,48 @@ void ForOverlaps(const Eigen::Ref<const ArrayXd>& edges, const Visit& visit) {
 
 }  // namespace
 
-ArrayXXf LogPlugIn(const ArrayXXf& counts, Bandwidths bandwidths) {
-  return LogConditional(Smooth(counts, bandwidths));
+ArrayXXf LogPlugIn(const ArrayXXf& counts, Index second, Bandwidths bandwidths) {
+  return LogConditional(Smooth(counts, second, bandwidths));
 }
 
-Trend FitTrend(const ArrayXXf& counts, float bandwidth) {
+Trend FitTrend(const ArrayXXf& counts, Index second, float bandwidth) {
   const auto midpoints = [](Index cells) {
     const double half = 0.5 / static_cast<double>(cells);
     return ArrayXd(ArrayXd::LinSpaced(cells, half, 1 - half));
   };
   const Eigen::MatrixXd mass = counts.cast<double>();
   const ArrayXd u = midpoints(counts.rows());
-  const ArrayXd v = midpoints(counts.cols());
+  const Index first = counts.cols() / second;
+  Eigen::MatrixX2d v(counts.cols(), 2);
+  v << midpoints(first).transpose().replicate(second, 1).reshaped(),
+      midpoints(second).replicate(first, 1);
   const ArrayXd rows = mass.colwise().sum();
   const ArrayXd sums = mass.transpose() * u.matrix();
   // The small constant lets a region without rows borrow from all of them.
   const auto weights = [&](float scale) {
-    return Eigen::MatrixXd(Kernel(counts.cols(), scale * bandwidth).cast<double>().array() + 1e-4);
+    const MatrixXf outer = Kernel(first, scale * bandwidth);
+    const MatrixXf inner = Kernel(second, scale * bandwidth);
+    MatrixXf product(counts.cols(), counts.cols());
+    for (Index i = 0; i < first; ++i) {
+      for (Index j = 0; j < first; ++j)
+        product.block(i * second, j * second, second, second) = outer(i, j) * inner;
+    }
+    return Eigen::MatrixXd(product.cast<double>().array() + 1e-4);
   };
 
-  Trend trend{ArrayXd(v.size()), ArrayXd(v.size())};
+  Trend trend{ArrayXd(v.rows()), ArrayXd(v.rows())};
   const Eigen::MatrixXd near = weights(1);
-  ArrayXd deviations(v.size());
-  for (Index j = 0; j < v.size(); ++j) {
+  ArrayXd deviations(v.rows());
+  for (Index j = 0; j < v.rows(); ++j) {
     const ArrayXd w = near.col(j).array() / (near.col(j).array() * rows).sum();
     const double mean_u = (w * sums).sum();
-    const double mean_v = (w * rows * v).sum();
-    const double variance = (w * rows * (v - mean_v).square()).sum() + 0.02 * bandwidth * bandwidth;
-    const double slope = (w * (sums - rows * mean_u) * (v - mean_v)).sum() / variance;
-    trend.centre[j] = std::clamp(mean_u + slope * (v[j] - mean_v), u[0], u[u.size() - 1]);
+    const Eigen::MatrixX2d offsets = v.rowwise() - (w * rows).matrix().transpose() * v;
+    const Eigen::Matrix2d variance =
+        offsets.transpose().lazyProduct((w * rows).matrix().asDiagonal() * offsets) +
+        0.02 * bandwidth * bandwidth * Eigen::Matrix2d::Identity();
+    const Eigen::Vector2d slope =
+        variance.inverse() * (offsets.transpose() * (w * (sums - rows * mean_u)).matrix());
+    trend.centre[j] = std::clamp(mean_u + offsets.row(j).dot(slope), u[0], u[u.size() - 1]);
     deviations[j] = (mass.col(j).array() * (u - trend.centre[j]).abs()).sum();
   }
   const Eigen::MatrixXd wide = weights(1.5F);
@@ -102,8 +129,8 @@ Aligned::Aligned(const ArrayXXf& counts, const ArrayXd& edges, const Trend& tren
   }
 }
 
-ArrayXXf Aligned::LogPlugIn(Bandwidths bandwidths) const {
-  const ArrayXXf smooth = Smooth(counts_, bandwidths);
+ArrayXXf Aligned::LogPlugIn(Index second, Bandwidths bandwidths) const {
+  const ArrayXXf smooth = Smooth(counts_, second, bandwidths);
   ArrayXXf counts = ArrayXXf::Zero(edges_.rows() - 1, edges_.cols());
   for (Index j = 0; j < counts.cols(); ++j) {
     ForOverlaps(edges_.col(j), [&](Index i, Index k, double length) {

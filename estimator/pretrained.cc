@@ -4,15 +4,55 @@
 #include <boost/hash2/sha2.hpp>
 
 #include "base/error.h"
-#include "estimator/recipe.h"
 #include "io/file.h"
 #include "neural/kernels/runtime.h"
 
 namespace condop::embedded {
 std::string_view ShippedModel();
-}
+std::string_view ShippedModelOfTwo();
+}  // namespace condop::embedded
 
 namespace condop::estimator {
+namespace {
+
+using std::int64_t;
+
+Eigen::ArrayXXf OverReflections(const kernels::Runtime& runtime, const io::FloatArray& input) {
+  const int flips = 1 << (input.shape.size() - 1);
+  const int64_t targets = input.shape[0];
+  const int64_t first = input.shape[1];
+  const int64_t second = flips == 8 ? input.shape[2] : 1;
+  const int64_t channels = input.shape.back();
+  const auto for_cells = [&](const auto& visit) {
+    for (int flip = 0; flip < flips; ++flip) {
+      const auto at = [&](int bit, int64_t i, int64_t size) {
+        return (flip & bit) == 0 ? i : size - 1 - i;
+      };
+      for (int64_t i = 0; i < targets; ++i) {
+        for (int64_t j = 0; j < first; ++j) {
+          const int64_t line = (flip * targets + at(1, i, targets)) * first + at(2, j, first);
+          for (int64_t k = 0; k < second; ++k)
+            visit(i, j * second + k, line * second + at(4, k, second));
+        }
+      }
+    }
+  };
+
+  io::FloatArray batch{input.shape, std::vector<float>(flips * input.values.size())};
+  batch.shape.insert(batch.shape.begin(), flips);
+  for_cells([&](int64_t i, int64_t j, int64_t flipped) {
+    std::copy_n(&input.values[(i * first * second + j) * channels], channels,
+                &batch.values[flipped * channels]);
+  });
+  const io::FloatArray output = runtime.Apply(batch);
+  Eigen::ArrayXXf sum = Eigen::ArrayXXf::Zero(targets, first * second);
+  for_cells([&](int64_t i, int64_t j, int64_t flipped) {
+    sum(i, j) += output.values[flipped] + batch.values[flipped * channels];
+  });
+  return sum / static_cast<float>(flips);
+}
+
+}  // namespace
 
 struct Pretrained::State {
   std::string bytes;
@@ -27,7 +67,12 @@ Pretrained::Pretrained(std::string bytes) {
       State{std::move(bytes), {model.architecture, std::move(model.weights)}, recipe});
 }
 
-const Pretrained& Pretrained::Shipped() {
+const Pretrained& Pretrained::Shipped(int givens) {
+  RequireWithin("the number of given columns", givens, 1, kMaxGivens);
+  if (givens == 2) {
+    static const Pretrained of_two{std::string(embedded::ShippedModelOfTwo())};
+    return of_two;
+  }
   static const Pretrained shipped{std::string(embedded::ShippedModel())};
   return shipped;
 }
@@ -37,39 +82,23 @@ Pretrained Pretrained::Load(const std::filesystem::path& path) {
   return Naming(io::DisplayName(path), [&] { return Pretrained(std::move(bytes)); });
 }
 
-BinnedSamples Pretrained::Bin(std::vector<Sample> samples) const {
-  return estimator::Bin(std::move(samples), state_->recipe.target_cells,
-                        state_->recipe.given_cells);
-}
+const Recipe& Pretrained::recipe() const { return state_->recipe; }
+
+const std::string& Pretrained::bytes() const { return state_->bytes; }
 
 Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
-  constexpr int kFlips = 4;
-  const io::FloatArray input = OperatorInput(binned, state_->recipe);
-  const std::int64_t targets = input.shape[0];
-  const std::int64_t givens = input.shape[1];
-  const std::int64_t channels = input.shape[2];
-  const auto for_cells = [&](const auto& visit) {
-    for (int flip = 0; flip < kFlips; ++flip) {
-      for (std::int64_t i = 0; i < targets; ++i) {
-        for (std::int64_t j = 0; j < givens; ++j) {
-          const std::int64_t row = flip * targets + (flip / 2 == 0 ? i : targets - 1 - i);
-          visit(i, j, row * givens + (flip % 2 == 0 ? j : givens - 1 - j));
-        }
-      }
-    }
-  };
-
-  io::FloatArray batch{{kFlips, targets, givens, channels},
-                       std::vector<float>(kFlips * input.values.size())};
-  for_cells([&](std::int64_t i, std::int64_t j, std::int64_t flipped) {
-    std::copy_n(&input.values[(i * givens + j) * channels], channels,
-                &batch.values[flipped * channels]);
-  });
-  const io::FloatArray output = state_->runtime.Apply(batch);
-  Eigen::ArrayXXf coefficients = Eigen::ArrayXXf::Zero(targets, givens);
-  for_cells([&](std::int64_t i, std::int64_t j, std::int64_t flipped) {
-    coefficients(i, j) += (output.values[flipped] + batch.values[flipped * channels]) / kFlips;
-  });
+  Eigen::ArrayXXf coefficients = OverReflections(state_->runtime, OperatorInput(binned, recipe()));
+  if (recipe().givens == 2) {
+    const int64_t cells = binned.second_cells();
+    std::vector<int64_t> swap(cells * cells);
+    for (int64_t j = 0; j < std::ssize(swap); ++j) swap[j] = j % cells * cells + j / cells;
+    const BinnedSamples swapped{binned.target,
+                                {binned.given[1], binned.given[0]},
+                                binned.counts(Eigen::placeholders::all, swap)};
+    const Eigen::ArrayXXf other =
+        OverReflections(state_->runtime, OperatorInput(swapped, recipe()));
+    coefficients = (coefficients + other(Eigen::placeholders::all, swap)) / 2;
+  }
   Require(coefficients.allFinite(), "the model's output is not finite");
   return coefficients;
 }

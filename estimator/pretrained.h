@@ -7,27 +7,29 @@
 #include <string>
 #include <string_view>
 
-#include "estimator/binning.h"
+#include "estimator/recipe.h"
 
 namespace condop::estimator {
 
 // Immutable, cheap to copy, and safe to share between threads.
 class Pretrained {
  public:
-  [[nodiscard]] static const Pretrained& Shipped();
-  // Refuses a model that was not trained on samples.
+  [[nodiscard]] static const Pretrained& Shipped(int givens = 1);
+  // Both refuse a model that was not trained on samples.
+  explicit Pretrained(std::string bytes);
   [[nodiscard]] static Pretrained Load(const std::filesystem::path& path);
 
-  [[nodiscard]] BinnedSamples Bin(std::vector<Sample> samples) const;
-  // The spline coefficients of recipe.h, averaged over the four reflections of the axes.
+  [[nodiscard]] const Recipe& recipe() const;
+  // The model file.
+  [[nodiscard]] const std::string& bytes() const;
+  // The spline coefficients of recipe.h, averaged over all reflections of the axes and both
+  // orders of two givens.
   [[nodiscard]] Eigen::ArrayXXf Coefficients(const BinnedSamples& binned) const;
   // The SHA-256 of the model file, in hexadecimal.
   [[nodiscard]] std::string Hash() const;
 
  private:
   struct State;
-
-  explicit Pretrained(std::string bytes);
 
   std::shared_ptr<const State> state_;
 };

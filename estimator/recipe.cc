@@ -16,31 +16,63 @@ using Eigen::ArrayXf;
 using Eigen::ArrayXXf;
 using Eigen::Index;
 
-// For 1,000 rows; they shrink as n^(-1/5). The first is the one that the operator corrects.
-constexpr std::array<Bandwidths, 7> kPlugIns = {{{0.03F, 0.06F},
-                                                 {0.01F, 0.025F},
-                                                 {0.01F, 0.12F},
-                                                 {0.02F, 2.0F},
-                                                 {0.03F, 0.2F},
-                                                 {0.06F, 0.03F},
-                                                 {0.07F, 0.12F}}};
-constexpr std::array<Bandwidths, 2> kAligned = {{{0.035F, 0.12F}, {0.025F, 2.0F}}};
-constexpr float kNarrowTrend = 0.06F;
-constexpr float kWideTrend = 0.14F;
+// For 1,000 rows; they shrink as n^(-1/5).
+struct Smoothing {
+  std::vector<Bandwidths> plug_ins;  // The first is the one that the operator corrects.
+  std::array<Bandwidths, 2> aligned;
+  float narrow_trend;
+  float wide_trend;
+};
 
-std::vector<std::string> ChannelNames() {
+Smoothing SmoothingOf(const Recipe& recipe) {
+  if (recipe.givens == 1) {
+    return {{{0.03F, 0.06F},
+             {0.01F, 0.025F},
+             {0.01F, 0.12F},
+             {0.02F, 2.0F},
+             {0.03F, 0.2F},
+             {0.06F, 0.03F},
+             {0.07F, 0.12F}},
+            {{{0.035F, 0.12F}, {0.025F, 2.0F}}},
+            0.06F,
+            0.14F};
+  }
+  return {{{0.04F, 0.11F, 0.11F},
+           {0.02F, 0.06F, 0.06F},
+           {0.015F, 0.2F, 0.2F},
+           {0.02F, 2.0F, 2.0F},
+           {0.025F, 0.05F, 2.0F},
+           {0.025F, 2.0F, 0.05F},
+           {0.035F, 0.06F, 0.22F},
+           {0.035F, 0.22F, 0.06F},
+           {0.08F, 0.07F, 0.07F}},
+          {{{0.04F, 0.18F, 0.18F}, {0.025F, 2.0F, 2.0F}}},
+          0.1F,
+          0.22F};
+}
+
+std::vector<std::string> AxisNames(const Recipe& recipe) {
+  std::vector<std::string> names = {"target", "given", "second"};
+  names.resize(1 + recipe.givens);
+  return names;
+}
+
+std::vector<std::string> ChannelNames(const Recipe& recipe) {
+  const Smoothing smoothing = SmoothingOf(recipe);
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < kPlugIns.size(); ++i) names.push_back(fmt::format("plug_in_{}", i));
+  for (std::size_t i = 0; i < smoothing.plug_ins.size(); ++i)
+    names.push_back(fmt::format("plug_in_{}", i));
   for (const char* frame : {"narrow_warped", "wide_warped", "wide_raw"}) {
-    for (std::size_t i = 0; i < kAligned.size(); ++i) {
+    for (std::size_t i = 0; i < smoothing.aligned.size(); ++i) {
       names.push_back(fmt::format("aligned_{}_{}", frame, i));
     }
   }
   names.insert(names.end(), {"counts", "residual", "spread", "rows"});
-  for (const char* axis : {"target", "given"}) {
+  for (const std::string& axis : AxisNames(recipe)) {
     for (const char* name : {"counts", "jacobian", "resolution", "in_range"}) {
       names.push_back(fmt::format("{}_{}", axis, name));
     }
+    if (recipe.version >= 2) names.push_back(axis + "_labels");
   }
   return names;
 }
@@ -60,34 +92,43 @@ Trend Unwarp(const Trend& trend, const Warp& warp) {
   return {inverse(trend.centre), spread.max(std::numeric_limits<double>::min())};
 }
 
-std::array<ArrayXf, 4> AxisChannels(const Warp& warp, const ArrayXf& counts) {
+std::vector<ArrayXf> AxisChannels(const Warp& warp, const ArrayXf& counts, const Recipe& recipe) {
   const Index cells = counts.size();
   const ArrayXd edges = Edges(warp, cells);
   const ArrayXd widths = (edges.tail(cells) - edges.head(cells)).max(1e-3 * warp.resolution);
   const ArrayXd log_widths = widths.log();
   const ArrayXd inside = edges.max(warp.range.lower).min(warp.range.upper);
-  return {counts.log1p() / 2 - 1,
-          (log_widths.segment(cells / 4, cells - cells / 4 * 2).mean() - log_widths)
-              .asinh()
-              .cast<float>(),
-          (warp.resolution / widths).log1p().cast<float>(),
-          ((inside.tail(cells) - inside.head(cells)) / widths).cast<float>()};
+  std::vector<ArrayXf> channels = {
+      counts.log1p() / 2 - 1,
+      (log_widths.segment(cells / 4, cells - cells / 4 * 2).mean() - log_widths)
+          .asinh()
+          .cast<float>(),
+      (warp.resolution / widths).log1p().cast<float>(),
+      ((inside.tail(cells) - inside.head(cells)) / widths).cast<float>()};
+  if (recipe.version >= 2) channels.emplace_back(ArrayXf::Constant(cells, warp.labels ? 1 : 0));
+  return channels;
 }
 
 }  // namespace
 
 kernels::InputDescription Describe(const Recipe& recipe) {
-  Require(recipe.version == 1, "the recipe has version {}, and this release knows version 1",
-          recipe.version);
+  Require(recipe.version == 1 || recipe.version == 2,
+          "the recipe has version {}, and this release knows versions 1 and 2", recipe.version);
+  Require(recipe.givens >= 1 && recipe.givens <= recipe.version,
+          "givens must be 1, or 2 in a recipe of version 2");
+  Require(recipe.givens == 1 || recipe.given_cells <= 32,
+          "with two givens, given_cells must be at most 32");
   for (const int cells : {recipe.target_cells, recipe.given_cells}) {
     Require(cells >= 8 && cells <= 512, "target_cells and given_cells must be from 8 to 512");
   }
   Require(recipe.max_rows >= 100 && recipe.max_rows <= 10'000'000,
           "max_rows must be from 100 to 10,000,000");
+  std::vector<std::int64_t> grid(1 + recipe.givens, recipe.given_cells);
+  grid[0] = recipe.target_cells;
   return {.kind = kernels::InputKind::kSamples,
-          .axes = {"target", "given"},
-          .grid = {recipe.target_cells, recipe.given_cells},
-          .channels = ChannelNames(),
+          .axes = AxisNames(recipe),
+          .grid = grid,
+          .channels = ChannelNames(recipe),
           .domain = recipe};
 }
 
@@ -106,19 +147,27 @@ io::FloatArray OperatorInput(const BinnedSamples& binned, const Recipe& recipe) 
   const Index targets = counts.rows();
   const Index givens = counts.cols();
   const auto shrink = static_cast<float>(std::pow(rows / 1000, -0.2));
+  const Index second = binned.second_cells();
+  const Index first = givens / second;
+  const Smoothing smoothing = SmoothingOf(recipe);
+  const auto shrunk = [&](Bandwidths h) {
+    return Bandwidths{h.target * shrink, h.given * shrink, h.second * shrink};
+  };
 
   std::vector<ArrayXXf> channels;
-  for (const auto [x, y] : kPlugIns)
-    channels.push_back(LogPlugIn(counts, {x * shrink, y * shrink}));
+  for (Bandwidths h : smoothing.plug_ins) {
+    h = shrunk(h);
+    h.reflect = recipe.version >= 2;
+    channels.push_back(LogPlugIn(counts, second, h));
+  }
   const ArrayXd warped = ArrayXd::LinSpaced(targets + 1, 0, 1);
-  const Trend wide = FitTrend(counts, kWideTrend * shrink);
+  const Trend wide = FitTrend(counts, second, smoothing.wide_trend * shrink);
   for (const Aligned& aligned :
-       {Aligned(counts, warped, FitTrend(counts, kNarrowTrend * shrink)),
+       {Aligned(counts, warped, FitTrend(counts, second, smoothing.narrow_trend * shrink)),
         Aligned(counts, warped, wide),
         Aligned(counts, Edges(binned.target, targets), Unwarp(wide, binned.target))}) {
-    for (const auto [z, y] : kAligned) {
-      channels.push_back(aligned.LogPlugIn({z * shrink, y * shrink}));
-    }
+    for (const Bandwidths h : smoothing.aligned)
+      channels.push_back(aligned.LogPlugIn(second, shrunk(h)));
   }
 
   channels.emplace_back(counts.log1p());
@@ -130,14 +179,23 @@ io::FloatArray OperatorInput(const BinnedSamples& binned, const Recipe& recipe) 
   channels.emplace_back((wide.spread / 0.1).log().cast<float>().transpose().replicate(targets, 1));
   channels.emplace_back(
       ArrayXXf::Constant(targets, givens, static_cast<float>(std::log(rows / 500) / 2)));
-  for (const ArrayXf& channel : AxisChannels(binned.target, counts.rowwise().sum())) {
+  for (const ArrayXf& channel : AxisChannels(binned.target, counts.rowwise().sum(), recipe)) {
     channels.emplace_back(channel.replicate(1, givens));
   }
-  for (const ArrayXf& channel : AxisChannels(binned.given, counts.colwise().sum())) {
-    channels.emplace_back(channel.transpose().replicate(targets, 1));
+  const ArrayXXf totals = counts.colwise().sum().eval().reshaped(second, first);
+  for (const ArrayXf& channel : AxisChannels(binned.given[0], totals.colwise().sum(), recipe)) {
+    channels.emplace_back(
+        channel.transpose().replicate(targets * second, 1).eval().reshaped(targets, givens));
+  }
+  io::FloatArray input{.shape = {targets, first}};
+  if (recipe.givens == 2) {
+    for (const ArrayXf& channel : AxisChannels(binned.given[1], totals.rowwise().sum(), recipe)) {
+      channels.emplace_back(channel.transpose().replicate(targets, first));
+    }
+    input.shape.push_back(second);
   }
 
-  io::FloatArray input{.shape = {targets, givens, std::ssize(channels)}};
+  input.shape.push_back(std::ssize(channels));
   input.values.resize(counts.size() * channels.size());
   auto value = input.values.begin();
   for (Index i = 0; i < targets; ++i) {

@@ -47,9 +47,10 @@ struct Point {
 
 class Formula {
  public:
-  explicit Formula(std::span<const double> sorted) {
+  Formula(std::span<const double> sorted, const Reading& reading) : bounds_(reading.bounds) {
     const std::vector<double> distinct = Distinct(sorted);
-    resolution_ = Resolution(distinct);
+    const bool known = reading.labels > 0 || (distinct.size() == 1 && reading.least_resolution > 0);
+    resolution_ = std::max(reading.least_resolution, known ? 0 : Resolution(distinct));
     centre_ = std::midpoint(distinct[(distinct.size() - 1) / 2], distinct[distinct.size() / 2]);
     scale_ = std::max(resolution_, Spread(distinct, 0.75) - Spread(distinct, 0.25));
     resolution_ = std::max(resolution_, kNoise * scale_);
@@ -62,6 +63,7 @@ class Formula {
     };
     range_ = {fenced(sorted.front(), outer, -1) - resolution_ / 2,
               fenced(sorted.back(), 1 - outer, 1) + resolution_ / 2};
+    if (reading.labels > 0) range_ = bounds_;
     padding_ = (Asinh(range_.upper) - Asinh(range_.lower)) * (0.05 + 0.8 / std::sqrt(rows));
 
     // Few rows get few steps, since each width is estimated from the rows around it.
@@ -71,6 +73,15 @@ class Formula {
       const double width = (steps == 1 ? 0.25 : 0.6) * (at(0.9) - at(0.1));
       const double widest = TailLength(at(0.5)) * 2;
       steps_.push_back({at(0.5), std::max(std::min(width, widest), resolution_ / 4)});
+    }
+    step_share_ = 0.5 / steps;
+    // Without their mirror images the steps' density would sag towards a bound.
+    for (int k = 0; k < steps && reading.labels == 0; ++k) {
+      for (const double bound : {bounds_.lower, bounds_.upper}) {
+        const auto [position, width] = steps_[k];
+        if (std::abs(position - bound) < 10 * width)
+          steps_.push_back({2 * bound - position, width});
+      }
     }
   }
 
@@ -83,18 +94,17 @@ class Formula {
     Point point{x, (Asinh(inside) + tail - lowest) / span / 2,
                 decay * padding_ / TailLength(inside) / span / 2};
 
-    const double share = 0.5 / static_cast<double>(steps_.size());
     for (const auto& [position, width] : steps_) {
       const double e = std::exp(-std::min(std::abs(x - position) / width, 200.0));
-      point.value += share * (x < position ? e : 1) / (1 + e);
-      point.slope += share * e / ((1 + e) * (1 + e) * width);
+      point.value += step_share_ * (x < position ? e : 1) / (1 + e);
+      point.slope += step_share_ * e / ((1 + e) * (1 + e) * width);
     }
     return point;
   }
 
   [[nodiscard]] operators::Interval Support() const {
-    return {range_.lower - kTailLengths * TailLength(range_.lower),
-            range_.upper + kTailLengths * TailLength(range_.upper)};
+    return {std::max(bounds_.lower, range_.lower - kTailLengths * TailLength(range_.lower)),
+            std::min(bounds_.upper, range_.upper + kTailLengths * TailLength(range_.upper))};
   }
   [[nodiscard]] double resolution() const { return resolution_; }
   [[nodiscard]] operators::Interval range() const { return range_; }
@@ -125,18 +135,21 @@ class Formula {
                      position - static_cast<double>(below));
   }
 
+  operators::Interval bounds_;
   double resolution_ = 0;
   double centre_ = 0;
   double scale_ = 1;
   double padding_ = 0;
+  double step_share_ = 0;
   operators::Interval range_;
   std::vector<Step> steps_;
 };
 
 }  // namespace
 
-Warp FitWarp(std::span<const double> sorted) {
-  const Formula formula(sorted);
+Warp FitWarp(std::span<const double> sorted, Reading reading, int pieces) {
+  if (reading.labels > 0) reading = {{-0.5, reading.labels - 0.5}, 1, reading.labels};
+  const Formula formula(sorted, reading);
   // Halves each piece until it is short in u, and the trapezoid rule gets its mass right.
   std::vector<Point> pending = {formula.At(formula.Support().upper)};
   Point last = formula.At(formula.Support().lower);
@@ -147,7 +160,8 @@ Warp FitWarp(std::span<const double> sorted) {
     const double mass = next.value - last.value;
     const double error = std::abs((next.x - last.x) * (next.slope + last.slope) / 2 - mass);
     const double middle = std::midpoint(last.x, next.x);
-    if ((mass > 1.0 / 256 || error > 0.01 * mass + 1e-10) && middle > last.x && middle < next.x) {
+    if ((mass > 1.0 / pieces || error > 0.01 * mass + 1e-10) && middle > last.x &&
+        middle < next.x) {
       pending.push_back(formula.At(middle));
       continue;
     }
@@ -156,7 +170,10 @@ Warp FitWarp(std::span<const double> sorted) {
     nodes.push_back(last.x);
     slopes.push_back(last.slope);
   }
-  return {{std::move(nodes), std::move(slopes)}, formula.resolution(), formula.range()};
+  return {{std::move(nodes), std::move(slopes)},
+          formula.resolution(),
+          formula.range(),
+          reading.labels > 0};
 }
 
 }  // namespace condop::estimator

@@ -1,6 +1,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools:rules.bzl", "condop_binary", "condop_test")
 
+package(default_visibility = ["//:programs"])
+
 cc_library(
     name = "presets",
     srcs = ["presets.cc"],
@@ -26,8 +28,8 @@ cc_library(
     hdrs = ["worlds.h"],
     implementation_deps = [":shapes"],
     deps = [
+        ":joints",
         "//base:random",
-        "//estimator:binning",
     ],
 )
 
@@ -37,9 +39,15 @@ cc_library(
     hdrs = ["episodes.h"],
     implementation_deps = [
         ":worlds",
-        "//base:parallel",
+        "//base:error",
+        "//estimator:categories",
+        "//estimator:partition",
+        "//estimator:ridge",
+        "//estimator:surface",
     ],
     deps = [
+        ":simulations",
+        "//base:random",
         "//estimator:recipe",
         "//io:safetensors",
     ],
@@ -52,13 +60,17 @@ cc_library(
     implementation_deps = [
         ":episodes",
         "//base:error",
+        "//base:parallel",
         "//estimator:spline",
         "//io:file",
         "//neural:neural_operator",
+        "//neural:ranks",
         "//neural:trainer",
         "@libtorch",
     ],
     deps = [
+        ":simulations",
+        "//estimator:pretrained",
         "//estimator:recipe",
         "//io:json",
         "//neural:compute",
@@ -75,17 +87,20 @@ condop_binary(
         ":pretraining",
         ":run_options",
         "//base:error",
-        "//io:program",
+        "//io:file",
+        "//io:option_values",
         "@deps//:fmt",
     ],
 )
 
 condop_test(
     name = "pretrain_test",
+    size = "medium",
     data = [
         ":pretrain",
         "//cli:condop",
         "//estimator:pretrained.safetensors",
+        "//estimator:pretrained_two.safetensors",
         "//examples:simulated_commutes.csv",
     ] + glob(["testdata/**"]),
     deps = [
@@ -93,6 +108,7 @@ condop_test(
         "//io:file",
         "//io:json",
         "//neural/kernels:model_file",
+        "@deps//:fmt",
     ],
 )
 
@@ -116,7 +132,6 @@ cc_library(
         ":run_options",
         "//base:error",
         "//io:file",
-        "//io:program",
     ],
     deps = [
         ":learning",
@@ -147,6 +162,7 @@ cc_library(
         "//io:file",
         "//neural:families",
         "//neural:mixture_operator",
+        "//neural:ranks",
         "//neural:trainer",
         "@deps//:fmt",
         "@libtorch",
@@ -232,7 +248,9 @@ cc_library(
     name = "run_options",
     hdrs = ["run_options.h"],
     deps = [
+        "//io:program",
         "//neural:compute",
+        "//neural:ranks",
         "@deps//:cli11",
     ],
 )
@@ -283,6 +301,7 @@ condop_binary(
 condop_binary(
     name = "functions",
     srcs = ["functions.cc"],
+    visibility = ["//python:__pkg__"],
     deps = [
         ":fields",
         ":user_data",
@@ -490,6 +509,7 @@ cc_library(
         ":learning",
         ":results",
         "//io:npy",
+        "//neural/kernels:units",
         "@deps//:eigen",
     ],
 )
@@ -503,7 +523,6 @@ cc_library(
         ":run_options",
         "//base:error",
         "//io:file",
-        "//io:program",
     ],
     deps = [
         ":learning",
@@ -538,5 +557,58 @@ condop_test(
         "//io:json",
         "//io:npy",
         "@deps//:fmt",
+    ],
+)
+
+cc_library(
+    name = "joints",
+    srcs = ["joints.cc"],
+    hdrs = ["joints.h"],
+    implementation_deps = [":shapes"],
+    deps = ["//base:random"],
+)
+
+cc_library(
+    name = "simulations",
+    srcs = ["simulations.cc"],
+    hdrs = ["simulations.h"],
+    implementation_deps = [
+        "//base:error",
+        "//estimator:conditional_density",
+        "//io:file",
+        "//io:table",
+        "@deps//:boost",
+    ],
+    deps = [":joints"],
+)
+
+condop_test(
+    name = "ranks_test",
+    size = "medium",
+    data = [
+        ":float64_steps",
+        ":pretrain",
+        ":universality",
+        "@deps//:bin/mpirun",
+    ],
+    env = {"MPIRUN": "$(rootpath @deps//:bin/mpirun)"},
+    deps = [
+        "//io:file",
+        "//io:json",
+        "//io:safetensors",
+        "@deps//:fmt",
+    ],
+)
+
+condop_binary(
+    name = "float64_steps",
+    testonly = True,
+    srcs = ["float64_steps.cc"],
+    deps = [
+        "//neural:neural_operator",
+        "//neural:ranks",
+        "//neural:trainer",
+        "@deps//:fmt",
+        "@libtorch",
     ],
 )

@@ -46,7 +46,13 @@ std::vector<int64_t> Epochs::Cases(int64_t step) {
     for (int i = 0; i < cases; ++i) std::swap(order_[i], order_[random.Integer(i, cases - 1)]);
   }
   const int64_t first = step % steps * batch_;
-  return {order_.begin() + first, order_.begin() + std::min<int64_t>(first + batch_, cases)};
+  return {order_.begin() + first, order_.begin() + first + Size(step)};
+}
+
+int64_t Epochs::Size(int64_t step) const {
+  const int64_t cases = std::ssize(order_);
+  if (cases == 0) return batch_;
+  return std::min<int64_t>(batch_, cases - step % ((cases + batch_ - 1) / batch_) * batch_);
 }
 
 Batches::Batches(std::function<Example(int64_t)> make, bool ahead)

@@ -39,6 +39,7 @@ class Epochs {
   Epochs(std::int64_t cases, int batch, std::uint64_t seed);
 
   [[nodiscard]] std::vector<std::int64_t> Cases(std::int64_t step);
+  [[nodiscard]] std::int64_t Size(std::int64_t step) const;
 
  private:
   int batch_;

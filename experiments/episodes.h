@@ -1,24 +1,39 @@
-// Training cases for the pretrained operator: a small table from a random world, and fresh rows
-// of the same world to score the answer on.
+// Training cases for the pretrained operator: what estimator/law.h would feed it for a small table
+// from a random world, and fresh rows of the same world to score the answer on.
 #pragma once
 
-#include <cstdint>
+#include <span>
 
+#include "base/random.h"
 #include "estimator/recipe.h"
+#include "experiments/simulations.h"
 #include "io/safetensors.h"
 
 namespace condop::experiments {
 
-// Fresh rows are counted on a grid this many times finer than the operator's, on each axis.
-inline constexpr int kRefinement = 4;
+// Fresh rows are counted on a grid this many times finer than the operator's.
+inline constexpr int kTargetRefinement = 4;
+[[nodiscard]] inline int GivenRefinement(const estimator::Recipe& recipe) {
+  return 4 / recipe.givens;
+}
 
-struct Episodes {
-  io::FloatArray inputs;  // [batch, target cells, given cells, channels].
-  io::FloatArray fresh;   // [batch, fine given cells, fine target cells]; each case sums to 1.
+struct Source {
+  estimator::Recipe recipe;
+  int fresh_rows = 3000;
+  // If there are any, this share of the tables is drawn from them.
+  std::span<const Simulation> simulations;
+  double simulated_share = 1;
 };
 
-// Depends only on its arguments.
-[[nodiscard]] Episodes DrawEpisodes(const estimator::Recipe& recipe, int batch, int fresh_rows,
-                                    std::uint64_t seed, std::uint64_t index);
+struct Episode {
+  io::FloatArray input;  // [target cells, given cells..., channels].
+  // [fine given cells, fine target cells or labels], summing to 1.
+  io::FloatArray fresh;
+  // If the target is a label, [fine target cells, labels]: each cell's share in each label.
+  io::FloatArray label_cells;
+  double rows = 0;
+};
+
+[[nodiscard]] Episode DrawEpisode(const Source& source, Random& random);
 
 }  // namespace condop::experiments

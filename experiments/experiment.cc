@@ -8,7 +8,6 @@
 #include "experiments/run_list.h"
 #include "experiments/run_options.h"
 #include "io/file.h"
-#include "io/program.h"
 
 namespace condop::experiments {
 namespace {
@@ -45,7 +44,7 @@ int RunExperiment(const Experiment& experiment, int argc, char** argv) {
                    fmt::format("The folder of {}, to reuse its runs", experiment.borrows));
   }
 
-  return io::RunProgram(app, argc, argv, [&] {
+  return RunTraining(app, argc, argv, [&] {
     const neural::Compute compute = options.SelectCompute();
     const std::filesystem::path folder = options.folder;
     RunList preset = ReadRuns(experiment.name, options.preset);
@@ -69,14 +68,14 @@ int RunExperiment(const Experiment& experiment, int argc, char** argv) {
     }
     Trial trial{{}, preset.test_cases, preset.test_seed, preset.options};
     for (const auto& [name, settings, task] : planned) {
-      fmt::print(stderr, "Run {}\n", name);
+      if (neural::Rank() == 0) fmt::print(stderr, "Run {}\n", name);
       const std::filesystem::path place = models.empty() ? options.folder : models;
       trial.runs.push_back({name, settings, Naming(name, [&] {
                               return Learn(settings, task, place / name, compute);
                             })});
       preset.runs[name] = trial.runs.back().model.training().at("preset");
     }
-    if (!only.empty()) return 0;
+    if (!only.empty() || neural::Rank() != 0) return 0;
 
     Results results = experiment.test(trial);
     if (experiment.borrows.empty()) results.tables.push_back(TrainingTable(trial.runs));

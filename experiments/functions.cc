@@ -13,17 +13,8 @@
 namespace condop::experiments {
 namespace {
 
+using kernels::Layout;
 using std::int64_t;
-
-// What a model file records of its data.
-struct Layout {
-  bool channels = false;  // Whether the files have an axis of channels.
-  Units inputs;
-  Units outputs;
-  Units vectors;
-
-  CONDOP_SETTINGS(Layout, channels, inputs, outputs, vectors)
-};
 
 Layout LayoutOf(const Learned& model) {
   Require(model.input().domain.contains("inputs"), "the model was not trained by this program");

@@ -13,6 +13,7 @@
 #include "io/file.h"
 #include "neural/families.h"
 #include "neural/mixture_operator.h"
+#include "neural/ranks.h"
 #include "neural/trainer.h"
 
 namespace condop::experiments {
@@ -72,15 +73,17 @@ Task SeededTask(const RunSettings& settings, kernels::InputDescription input,
 }
 
 Learned::Learned(const std::filesystem::path& file, const neural::Compute& compute)
+    : Learned(io::ReadFile(file), file.string(), compute) {}
+
+Learned::Learned(const std::string& bytes, const std::string& name, const neural::Compute& compute)
     : compute_(compute) {
-  const std::string bytes = io::ReadFile(file);
-  Naming(file.string(), [&] {
+  Naming(name, [&] {
     kernels::ModelFile stored = kernels::ParseModelFile(bytes);
     model_ = std::make_shared<neural::Model>(neural::MakeModel(
         stored.architecture, static_cast<int>(stored.input.axes.size()), 0, compute));
     std::vector<kernels::WeightShape> shapes;
-    for (const auto& [name, tensor] : model_->parameters)
-      shapes.push_back({name, tensor.sizes().vec()});
+    for (const auto& [weight, tensor] : model_->parameters)
+      shapes.push_back({weight, tensor.sizes().vec()});
     kernels::CheckWeights(shapes, stored.weights);
     neural::Import(stored.weights, model_->parameters);
     input_ = std::move(stored.input);
@@ -104,6 +107,8 @@ std::int64_t Learned::CountParameters() const { return neural::CountParameters(*
 Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& folder,
               const neural::Compute& compute) {
   RequireWithin("batch", s.batch, 1, 4096);
+  const int own_batch = s.batch;
+  s.batch *= neural::Ranks();
   RequireWithin("training_cases", s.training_cases, 0, 100'000'000);
   RequireWithin("validation_cases", s.validation_cases, 1, 100'000'000);
   Require(s.architecture.is_object(), "the run has no architecture");
@@ -127,39 +132,51 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
     return sum / output.size(1);
   };
   Epochs epochs(s.training_cases, s.batch, s.train.seed);
-  Batches batches([&](std::int64_t step) { return Stack(task.training, epochs.Cases(step)); },
+  const auto own_cases = [&](std::int64_t step) {
+    const std::vector<std::int64_t> cases = epochs.Cases(step);
+    const auto [begin, end] = neural::OwnShare(std::ssize(cases));
+    // A short batch may leave this rank nothing. It then takes a case that will weigh 0.
+    return Stack(task.training,
+                 std::span(cases).subspan(begin, std::max<std::int64_t>(end - begin, 1)));
+  };
+  Batches batches(own_cases,
                   /*ahead=*/!compute.device.is_cpu());
   const auto validation_loss = [&] {
     double sum = 0;
-    for (int done = 0; done < s.validation_cases; done += s.batch) {
-      std::vector<std::int64_t> indices(std::min(s.batch, s.validation_cases - done));
+    const auto [begin, end] = neural::OwnShare(s.validation_cases);
+    for (std::int64_t done = begin; done < end; done += own_batch) {
+      std::vector<std::int64_t> indices(std::min<std::int64_t>(own_batch, end - done));
       std::iota(indices.begin(), indices.end(), done);
       sum += losses(Stack(task.validation, indices)).sum().item<double>();
     }
-    return sum / s.validation_cases;
+    return sum * neural::Ranks() / s.validation_cases;
+  };
+  const auto training_loss = [&](std::int64_t step) {
+    const std::int64_t cases = epochs.Size(step);
+    const auto [begin, end] = neural::OwnShare(cases);
+    return losses(batches.Take(step)).mean() *
+           (static_cast<double>((end - begin) * neural::Ranks()) / static_cast<double>(cases));
   };
   io::Json settings = s;
   settings.erase("train");
   const neural::TrainSummary summary =
-      neural::Train(model.parameters,
-                    {[&](std::int64_t step) { return losses(batches.Take(step)).mean(); },
-                     validation_loss, settings},
-                    s.train, folder);
+      neural::Train(model.parameters, {training_loss, validation_loss, settings}, s.train, folder);
 
   const std::filesystem::path file = folder / "model.safetensors";
   // A finished run keeps the record of the machine that trained it.
-  if (summary.resumed_from < s.train.steps || !std::filesystem::exists(file)) {
+  if (neural::Rank() == 0 &&
+      (summary.resumed_from < s.train.steps || !std::filesystem::exists(file))) {
     const io::Json record = {{"preset", s},
                              {"initial_validation_loss", summary.initial_validation_loss},
                              {"validation_loss", summary.best_validation_loss},
                              {"step", summary.best_step},
                              {"seconds", summary.seconds},
-                             {"threads", ThreadCount()},
+                             {"threads", ThreadCount() * neural::Ranks()},
                              {"device", compute.device.str()}};
     io::WriteFile(file, kernels::EncodeModelFile({model.architecture, task.input, record,
                                                   neural::Export(model.parameters)}));
   }
-  return Learned(file, compute);
+  return {neural::FromFirstRank([&] { return io::ReadFile(file); }), file.string(), compute};
 }
 
 }  // namespace condop::experiments

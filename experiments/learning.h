@@ -72,6 +72,7 @@ class Learned {
  public:
   // Refuses a damaged file, or weights that do not fit its architecture.
   explicit Learned(const std::filesystem::path& file, const neural::Compute& compute = {});
+  Learned(const std::string& bytes, const std::string& name, const neural::Compute& compute);
 
   // One case, without a leading axis; its target is ignored. Safe to call from several threads.
   [[nodiscard]] io::FloatArray Apply(const Example& example) const;
@@ -89,7 +90,8 @@ class Learned {
   io::Json training_;
 };
 
-// Trains or resumes in `folder`, and writes model.safetensors there.
+// Trains or resumes in `folder`, and writes model.safetensors there. Under MPI the settings' batch
+// is that of each rank, and the records hold the total.
 Learned Learn(RunSettings settings, const Task& task, const std::filesystem::path& folder,
               const neural::Compute& compute);
 

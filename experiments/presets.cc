@@ -12,7 +12,8 @@ std::filesystem::path DataFile(const std::string& name) {
 
 io::Json ReadPreset(const std::string& experiment, const std::string& preset) {
   std::filesystem::path path = preset;
-  if (preset == "smoke" || preset == "cpu" || preset == "paper")
+  if (preset == "smoke" || preset == "cpu" || preset == "paper" ||
+      (experiment == "pretrain" && (preset == "cpu_two" || preset == "fine_tune")))
     path = DataFile(fmt::format("presets/{}_{}.json", experiment, preset));
   const std::string text = io::ReadFile(path, /*max_bytes=*/1 << 20);
   return Naming(preset, [&] { return io::ParseJson(text); });

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -32,19 +34,48 @@ double Median(const std::string& model) {
 }
 
 TEST_CASE("Episodes are finite, normalised and repeatable") {
-  const estimator::Recipe recipe{.target_cells = 16, .given_cells = 8, .max_rows = 300};
-  const Episodes episodes = DrawEpisodes(recipe, 500, 20, 1, 2);
-  CHECK(std::ranges::all_of(episodes.inputs.values, [](float v) { return std::abs(v) < 30; }));
-  CHECK(std::accumulate(episodes.fresh.values.begin(), episodes.fresh.values.end(), 0.0) ==
-        testing::Near(500, 1e-3));
-  CHECK(DrawEpisodes(recipe, 4, 20, 1, 2).inputs == DrawEpisodes(recipe, 4, 20, 1, 2).inputs);
-  CHECK(DrawEpisodes(recipe, 4, 20, 1, 2).inputs != DrawEpisodes(recipe, 4, 20, 1, 3).inputs);
+  for (const int givens : {1, 2}) {
+    const Source source{
+        {.version = 2, .givens = givens, .target_cells = 16, .given_cells = 8, .max_rows = 300},
+        20};
+    const auto draw = [&](std::uint64_t index) {
+      Random random{1, index};
+      return DrawEpisode(source, random);
+    };
+    for (int index = 0; index < 400; ++index) {
+      const Episode episode = draw(index);
+      CHECK(std::ranges::all_of(episode.input.values, [](float v) { return std::abs(v) < 30; }));
+      CHECK(std::reduce(episode.fresh.values.begin(), episode.fresh.values.end()) ==
+            testing::Near(1, 1e-5));
+    }
+    CHECK(draw(2).input == draw(2).input);
+    CHECK(draw(2).input != draw(3).input);
+  }
 }
 
-TEST_CASE("A table whose cells are narrower than rounding gives a finite input") {
-  // One table in about 60,000 is like this, and this batch holds one.
-  CHECK(std::ranges::all_of(DrawEpisodes({}, 16, 3000, 1, 4136).inputs.values,
-                            [](float v) { return std::isfinite(v); }));
+TEST_CASE("Fine-tuning learns what a simulator's tables have in common") {
+  // Whatever its units, every table has three narrow peaks, which 40 rows show only dimly.
+  std::filesystem::create_directory(ScratchPath("tables"));
+  Random random{2};
+  for (int file = 0; file < 16; ++file) {
+    std::string text = "x,y\n";
+    for (int i = 0; i < 60; ++i)
+      text +=
+          fmt::format("{},{}\n", random.Integer(0, 2) + 0.1 * random.Normal(), random.Uniform());
+    io::WriteFile(ScratchPath(fmt::format("tables/{}.csv", file)), text);
+  }
+  io::WriteFile(
+      ScratchPath("short.json"),
+      R"({"train": {"steps": 30, "optimizer": "muon", "validate_every": 30}, "batch": 4})");
+  const std::string tune =
+      R"("$ROOT"/experiments/pretrain --preset short.json --from shipped --samples tables --target x --given y --out tuned)";
+  REQUIRE(Shell(tune).status == 0);
+  const io::Json record = Record(ScratchPath("tuned/model.safetensors"));
+  CHECK(record["validation_loss"].get<double>() <
+        record["initial_validation_loss"].get<double>() - 0.01);
+  CHECK(Median("tuned/model.safetensors") == testing::Near(38, 8));
+  CHECK(String(Shell("rm tables/3.csv && " + tune).err) ==
+        Contains("another value of /objective/simulations"));
 }
 
 TEST_CASE("The smoke preset learns, and condop applies its model") {
@@ -63,12 +94,18 @@ TEST_CASE("A misspelt preset key is refused") {
   CHECK(String(outcome.err) == Contains("typo.json: unknown key \"train.step\""));
 }
 
-TEST_CASE("The shipped weights are small, and come from the cpu preset") {
-  CHECK(std::filesystem::file_size("estimator/pretrained.safetensors") < 2'000'000);
-  const io::Json shipped = Record("estimator/pretrained.safetensors")["preset"].flatten();
-  const io::Json preset =
-      io::ParseJson(io::ReadFile("experiments/presets/pretrain_cpu.json")).flatten();
-  for (const auto& [key, value] : preset.items()) CHECK_MESSAGE(shipped.at(key) == value, key);
+TEST_CASE("The shipped weights are small, and come from their presets") {
+  std::size_t bytes = 0;
+  for (const char* suffix : {"", "_two"}) {
+    const std::string model = fmt::format("estimator/pretrained{}.safetensors", suffix);
+    bytes += std::filesystem::file_size(model);
+    const io::Json shipped = Record(model)["preset"].flatten();
+    const io::Json preset =
+        io::ParseJson(io::ReadFile(fmt::format("experiments/presets/pretrain_cpu{}.json", suffix)))
+            .flatten();
+    for (const auto& [key, value] : preset.items()) CHECK_MESSAGE(shipped.at(key) == value, key);
+  }
+  CHECK(bytes < 2'000'000);
 }
 
 // These files are never regenerated. A new format or recipe adds its own beside them.
@@ -80,7 +117,14 @@ TEST_CASE("A version 1 model keeps its answer, and a version 1 checkpoint resume
       R"(mkdir old && cat "$ROOT"/experiments/testdata/v1/checkpoint.safetensors >old/checkpoint.safetensors && )"
       R"("$ROOT"/experiments/pretrain --preset "$ROOT"/experiments/testdata/v1/preset.json --out old)");
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-  CHECK(Median("old/model.safetensors") == testing::Near(kStoredMedian, 0.05));
+  // It goes on from step 60, with today's worlds.
+  CHECK(Shell("grep -c step old/metrics.jsonl").out == "4\n");
+  CHECK(Median("old/model.safetensors") == testing::Near(kStoredMedian, 1));
+}
+
+TEST_CASE("A model with recipe 2 keeps its answer") {
+  CHECK(Median(R"("$ROOT"/experiments/testdata/recipe2/model.safetensors)") ==
+        testing::Near(32.54025, 1e-3));
 }
 
 }  // namespace

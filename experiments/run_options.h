@@ -6,7 +6,9 @@
 #include <optional>
 #include <string>
 
+#include "io/program.h"
 #include "neural/compute.h"
+#include "neural/ranks.h"
 
 namespace condop::experiments {
 
@@ -30,5 +32,10 @@ struct RunOptions {
     return neural::SelectCompute(device, precision);
   }
 };
+
+// io::RunProgram, on every rank if a launcher started several.
+inline int RunTraining(CLI::App& app, int argc, char** argv, const std::function<int()>& work) {
+  return io::RunProgram(app, argc, argv, [&] { return neural::RunOnRanks(work); });
+}
 
 }  // namespace condop::experiments

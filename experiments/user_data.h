@@ -11,20 +11,11 @@
 #include "experiments/learning.h"
 #include "experiments/results.h"
 #include "io/npy.h"
+#include "neural/kernels/units.h"
 
 namespace condop::experiments {
 
-// A model sees (value - shift) / scale, channel by channel. Arrays here are [channels, points].
-struct Units {
-  std::vector<double> shift;
-  std::vector<double> scale;
-
-  CONDOP_SETTINGS(Units, shift, scale)
-
-  // Refuses another number of channels.
-  [[nodiscard]] Eigen::MatrixXd Standard(const Eigen::ArrayXXd& values) const;
-  [[nodiscard]] Eigen::ArrayXXd Restore(const io::FloatArray& array) const;
-};
+using kernels::Units;
 
 enum class Scaling : std::uint8_t {
   kStandard,  // Mean 0 and standard deviation 1.

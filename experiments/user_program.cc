@@ -4,7 +4,6 @@
 #include "experiments/run_list.h"
 #include "experiments/run_options.h"
 #include "io/file.h"
-#include "io/program.h"
 
 namespace condop::experiments {
 
@@ -37,8 +36,9 @@ int RunUserProgram(const UserProgram& program, int argc, char** argv) {
   evaluate->add_flag("--json", json, "Print a list of rows");
   apply->add_option("--out", out, "The file to write")->type_name("FILE.npy")->required();
 
-  return io::RunProgram(app, argc, argv, [&] {
+  return RunTraining(app, argc, argv, [&] {
     const neural::Compute compute = options.SelectCompute();
+    if (!*train && neural::Rank() != 0) return 0;
     if (*train) {
       const RunList preset = ReadRuns(program.name, options.preset);
       Require(!preset.runs.empty(), "{}: there are no runs", options.preset);
@@ -47,6 +47,7 @@ int RunUserProgram(const UserProgram& program, int argc, char** argv) {
       settings.train.seed = options.seed.value_or(settings.train.seed);
       const io::Json record =
           program.train(files, flag, settings, options.folder, compute).training();
+      if (neural::Rank() != 0) return 0;
       fmt::print("Validation loss fell from {:.4g} to {:.4g}. The model is {}/model.safetensors.\n",
                  record["initial_validation_loss"].get<double>(),
                  record["validation_loss"].get<double>(), options.folder);

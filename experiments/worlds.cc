@@ -9,89 +9,7 @@
 namespace condop::experiments {
 namespace {
 
-using estimator::Sample;
-using Draw = std::function<Sample(Random&)>;
-using Axis = double Sample::*;
-
-Draw Mixture(Random& random) {
-  struct Part {
-    Sample centre;
-    Sample scale;
-    double correlation;
-  };
-  const double separation =
-      random.Chance(0.04) ? random.LogUniform(3, 100) : random.Uniform(0.3, 2.5);
-  const double alignment = random.Uniform(-1, 1);
-  const double variety = random.Uniform(0.1, 0.7);
-  const double shared = 0.7 * random.Normal();
-  std::vector<Part> parts;
-  std::vector<double> weights;
-  for (int k = random.Integer(1, random.Chance(0.15) ? 12 : 5); k > 0; --k) {
-    const double y = separation * random.Normal();
-    const double x = alignment * y + separation * (1.1 - std::abs(alignment)) * random.Normal();
-    parts.push_back(
-        {{x, y},
-         {0.7 * std::exp(variety * random.Normal()), 0.7 * std::exp(variety * random.Normal())},
-         std::tanh(shared + variety * random.Normal())});
-    weights.push_back(random.Gamma(2));
-  }
-  return [parts, weights](Random& r) {
-    const auto& [centre, scale, rho] = parts[r.Pick(weights)];
-    const double y = r.Normal();
-    const double x = rho * y + std::sqrt(1 - rho * rho) * r.Normal();
-    return Sample{centre.target + scale.target * x, centre.given + scale.given * y};
-  };
-}
-
-// offset + size * curve(t).
-struct Varying {
-  double offset;
-  double size;
-  Curve curve;
-
-  double operator()(double t) const { return offset + size * curve(t); }
-};
-
-Draw Branches(Random& random) {
-  constexpr int kMost = 4;
-  struct Branch {
-    Varying mean;
-    Varying log_scale;
-    Varying log_weight;
-    Varying skew;
-    Noise noise;
-  };
-  const auto sometimes = [&](double chance, double lowest, double highest) {
-    return random.Chance(chance) ? random.LogUniform(lowest, highest) : 0;
-  };
-  const int count = 1 + random.Pick(std::array{0.56, 0.25, 0.12, 0.07});
-  const double signal = random.Chance(0.06) ? random.LogUniform(6, 60) : sometimes(0.93, 0.08, 7);
-  const Varying trend{0, signal, Curve(random)};
-  // Branches may run parallel, or keep their places while only their weights change.
-  const double apart = count == 1 ? 0 : random.LogUniform(0.6, 5);
-  const double wander = count == 1 ? 0 : sometimes(0.6, 0.1, 3);
-  std::vector<Branch> branches;
-  for (int k = 0; k < count; ++k) {
-    branches.push_back({{apart * random.Normal(), wander, Curve(random)},
-                        {0.5 * random.Normal(), sometimes(0.65, 0.06, 0.6), Curve(random)},
-                        {0.8 * random.Normal(), sometimes(0.75, 0.15, 2.5), Curve(random)},
-                        {0, sometimes(0.2, 0.1, 0.6), Curve(random)},
-                        RandomNoise(random)});
-  }
-  return [trend, branches, marginal = RandomMarginal(random)](Random& r) {
-    const double y = marginal(r);
-    const double t = std::clamp(y, -4.0, 4.0);
-    std::array<double, kMost> weights{1};
-    for (std::size_t k = 0; branches.size() > 1 && k < branches.size(); ++k) {
-      weights[k] = std::exp(branches[k].log_weight(t));
-    }
-    const Branch& branch = branches[r.Pick(std::span(weights).first(branches.size()))];
-    const double noise = branch.noise(r);
-    const double log_scale = branch.log_scale(t) + (noise > 0 ? 1 : -1) * branch.skew(t);
-    return Sample{trend(y) + branch.mean(y) + std::exp(std::clamp(log_scale, -3.0, 3.0)) * noise,
-                  y};
-  };
-}
+using Axis = double Row::*;
 
 // Rough quantiles of one axis, from a few draws.
 class Pilot {
@@ -114,9 +32,9 @@ class Pilot {
 template <class Map>
 void Apply(Draw& draw, Axis axis, Map map) {
   draw = [inner = std::move(draw), axis, map = std::move(map)](Random& r) {
-    Sample sample = inner(r);
-    sample.*axis = map(sample.*axis, r);
-    return sample;
+    Row row = inner(r);
+    row.*axis = map(row.*axis, r);
+    return row;
   };
 }
 
@@ -164,13 +82,16 @@ void Limit(Draw& draw, Random& random) {
   const double side = random.Sign();
   const double level =
       kind == 3 ? random.Uniform(0, 0.3) : random.LogUniform(0.02, kind == 1 ? 0.75 : 0.4);
-  const double limit = Pilot(draw, &Sample::target, random).Quantile(side > 0 ? level : 1 - level);
-  const Varying logit{random.Normal() - 0.5, random.LogUniform(0.1, 2), Curve(random)};
+  const double limit = Pilot(draw, &Row::target, random).Quantile(side > 0 ? level : 1 - level);
+  const auto logit = [offset = random.Normal() - 0.5, size = random.LogUniform(0.1, 2),
+                      curve = Curve(random)](double y) {
+    return offset + size * curve(std::tanh(y / 3) * 3);
+  };
   draw = [inner = std::move(draw), kind, side, limit, logit](Random& r) {
-    Sample s = inner(r);
+    Row s = inner(r);
     const auto outside = [&] { return side * (s.target - limit) < 0; };
     for (int tries = 0; kind == 0 && outside() && tries < 50; ++tries) s = inner(r);
-    const bool zero = kind == 3 && r.Chance(1 / (1 + std::exp(-logit(std::tanh(s.given / 3) * 3))));
+    const bool zero = kind == 3 && r.Chance(1 / (1 + std::exp(-logit(s.given))));
     if (outside() || zero) s.target = kind == 2 ? 2 * limit - s.target : limit;
     return s;
   };
@@ -187,52 +108,103 @@ void Heap(Draw& draw, Axis axis, Random& random) {
         });
 }
 
-}  // namespace
-
-World RandomWorld(Random& random) {
-  constexpr Axis kTarget = &Sample::target;
-  constexpr Axis kGiven = &Sample::given;
-  Draw draw = random.Chance(0.25) ? Mixture(random) : Branches(random);
-  if (random.Chance(0.15)) {
-    draw = [inner = std::move(draw)](Random& r) {
-      const Sample sample = inner(r);
-      return Sample{sample.given, sample.target};
-    };
+void Distort(Draw& draw, std::span<const Axis> axes, Random& random) {
+  for (const Axis axis : axes) {
+    if (random.Chance(axis == axes[0] ? 0.16 : 0.08)) Contaminate(draw, axis, random);
   }
-  for (const Axis axis : {kTarget, kGiven}) {
-    Standardise(draw, axis, random);
-    if (random.Chance(axis == kTarget ? 0.15 : 0.08)) Contaminate(draw, axis, random);
-  }
-  if (random.Chance(0.12)) {
-    // Both axes logarithmic, as with power laws.
+  if (random.Chance(0.14)) {
+    // All axes logarithmic, as with power laws.
     const double rate = random.LogUniform(0.25, 1.3);
-    Exponentiate(draw, kTarget, rate * random.LogUniform(0.6, 1.6));
-    Exponentiate(draw, kGiven, rate * (random.Chance(0.8) ? 1 : -1));
+    for (const Axis axis : axes) {
+      const double side = axis == axes[0] || random.Chance(0.8) ? 1 : -1;
+      Exponentiate(draw, axis, side * rate * random.LogUniform(0.75, 1.3));
+    }
   } else {
-    for (const Axis axis : {kTarget, kGiven}) Bend(draw, axis, random);
+    for (const Axis axis : axes) Bend(draw, axis, random);
   }
-  if (random.Chance(0.24)) Limit(draw, random);
+  if (random.Chance(0.26)) Limit(draw, random);
   if (random.Chance(0.04)) Limit(draw, random);
-  if (random.Chance(0.02)) Heap(draw, kTarget, random);
-  if (random.Chance(0.05)) Heap(draw, kGiven, random);
-  for (const Axis axis : {kTarget, kGiven}) {
+  for (const Axis axis : axes) {
+    if (random.Chance(axis == axes[0] ? 0.02 : 0.05)) Heap(draw, axis, random);
     if (!random.Chance(0.015)) continue;
     Apply(draw, axis, [wild = random.LogUniform(1e2, 1e9)](double v, Random& r) {
       return r.Chance(0.002) ? wild : v;
     });
   }
+}
 
-  const auto step = [&](Axis axis, double coarsest) {
-    if (!random.Chance(0.35)) return 0.0;
-    return Pilot(draw, axis, random).Spread() * random.LogUniform(0.01, coarsest);
-  };
-  if (const double given_step = step(kGiven, random.Chance(0.15) ? 30 : 1); given_step > 0) {
-    Apply(draw, kGiven, [given_step, phase = random.Uniform()](double v, Random&) {
-      return given_step * std::round(v / given_step + phase);
-    });
+// Cuts an axis into levels of uneven sizes, each of which may shift the target in its own way.
+void Categorise(Draw& draw, Axis axis, Random& random) {
+  const auto levels = static_cast<int>(random.LogUniform(2, random.Chance(0.25) ? 400 : 12));
+  const double effect = random.Chance(0.5) ? random.LogUniform(0.05, 1.5) : 0;
+  const Pilot pilot(draw, axis, random);
+  std::vector<double> cuts;
+  std::vector<double> shifts = {0};
+  for (int k = 1; k < levels; ++k) {
+    cuts.push_back(pilot.Quantile(random.Uniform(0.02, 0.98)) + 0.05 * random.Normal());
+    shifts.push_back(effect * random.Normal());
   }
-  const double target_step = step(kTarget, 1);
-  return {std::move(draw), target_step};
+  std::ranges::sort(cuts);
+  draw = [inner = std::move(draw), axis, cuts, shifts](Random& r) {
+    Row row = inner(r);
+    const std::ptrdiff_t level = std::ranges::lower_bound(cuts, row.*axis) - cuts.begin();
+    row.*axis = static_cast<double>(level);
+    row.target += shifts[level];
+    return row;
+  };
+}
+
+// Puts the target in units of its rounding step.
+void Round(Draw& draw, Random& random) {
+  const bool coarse = random.Chance(0.2);
+  const double step = Pilot(draw, &Row::target, random).Spread() *
+                      (coarse ? random.LogUniform(0.4, 5) : random.LogUniform(0.01, 0.5));
+  // Codes for classes have no order.
+  const double scramble = coarse && random.Chance(0.25) ? random.Integer(2, 5) : 0;
+  Apply(draw, &Row::target, [step, scramble, phase = random.Uniform()](double v, Random&) {
+    const double steps = v / step + phase;
+    return scramble == 0 ? steps
+                         : std::fmod(scramble * std::clamp(std::round(steps) + 3, 0.0, 6.0), 7);
+  });
+}
+
+}  // namespace
+
+World RandomWorld(Random& random, int givens) {
+  const int kind = random.Pick(std::array{0.25, 0.66, givens == 1 ? 0.09 : 0.14});
+  World world{(kind == 0   ? RandomMixture
+               : kind == 1 ? RandomBranches
+                           : RandomLatent)(random, givens)};
+  Draw& draw = world.draw;
+  std::vector<Axis> axes = {&Row::target, &Row::given, &Row::second};
+  axes.resize(1 + givens);
+  const Axis target = random.Chance(0.15) ? &Row::given : &Row::target;
+  draw = [inner = std::move(draw), target, first = axes[random.Integer(1, givens)]](Random& r) {
+    Row row = inner(r);
+    std::swap(row.target, row.*target);
+    std::swap(row.given, row.*first);
+    return row;
+  };
+  for (const Axis axis : axes) Standardise(draw, axis, random);
+  std::vector<Axis> numeric = {&Row::target};
+  for (int a = 0; a < givens; ++a) {
+    world.category[a] = random.Chance(givens == 1 ? 0.06 : 0.1);
+    world.category[a] ? Categorise(draw, axes[1 + a], random) : numeric.push_back(axes[1 + a]);
+  }
+  if (random.Chance(kind == 0 ? 0.6 : 0.9)) Distort(draw, numeric, random);
+
+  for (const Axis axis : std::span(numeric).subspan(1)) {
+    if (!random.Chance(0.35)) continue;
+    const double spread = Pilot(draw, axis, random).Spread();
+    Apply(draw, axis,
+          [step = spread * random.LogUniform(0.01, random.Chance(0.15) ? 30 : 1),
+           phase = random.Uniform()](double v, Random&) {
+            return step * std::round(v / step + phase);
+          });
+  }
+  world.rounded = random.Chance(0.36);
+  if (world.rounded) Round(draw, random);
+  return world;
 }
 
 }  // namespace condop::experiments

@@ -2,22 +2,22 @@
 // A world needs no closed form, only a way to draw from it.
 #pragma once
 
-#include <functional>
+#include <array>
 
 #include "base/random.h"
-#include "estimator/binning.h"
+#include "experiments/joints.h"
 
 namespace condop::experiments {
 
 struct World {
-  // The given is already rounded, as it is when queried; the target is not.
-  std::function<estimator::Sample(Random&)> draw;
-  // The step to which a table would record the target, or 0.
-  double target_step = 0;
+  // The givens are already rounded, as they are when queried; the target is not.
+  Draw draw;
+  bool rounded = false;  // A table would record the target as a whole number.
+  std::array<bool, 2> category = {};
 };
 
-// A Gaussian mixture, or regression branches with varied noise. Then, each by chance: the axes
-// swapped or bent, outliers, a truncated, censored or zero-inflated target, heaping and rounding.
-[[nodiscard]] World RandomWorld(Random& random);
+// One of joints.h. Then, each by chance: the axes swapped or bent, outliers, a truncated, censored
+// or zero-inflated target, heaping, rounding, a discrete target and categories.
+[[nodiscard]] World RandomWorld(Random& random, int givens);
 
 }  // namespace condop::experiments

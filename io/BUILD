@@ -88,12 +88,14 @@ cc_library(
     srcs = ["table.cc"],
     hdrs = ["table.h"],
     implementation_deps = [
-        ":file",
-        ":number",
+        ":progress",
         "//base:error",
-        "@deps//:boost",
     ],
-    deps = [":table_header"],
+    deps = [
+        ":cell_reader",
+        ":file",
+        ":table_header",
+    ],
 )
 
 cc_library(
@@ -145,7 +147,19 @@ cc_library(
     srcs = ["option_values.cc"],
     hdrs = ["option_values.h"],
     implementation_deps = [
+        ":csv",
         ":number",
         "//base:error",
+    ],
+)
+
+cc_library(
+    name = "cell_reader",
+    srcs = ["cell_reader.cc"],
+    hdrs = ["cell_reader.h"],
+    implementation_deps = [
+        ":number",
+        "//base:error",
+        "@deps//:boost",
     ],
 )

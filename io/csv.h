@@ -29,6 +29,9 @@ class RecordReader {
   [[nodiscard]] bool malformed() const { return malformed_; }
   // Where the record starts.
   [[nodiscard]] std::int64_t line() const { return line_; }
+  // The text that follows the record, and the line on which it starts.
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+  [[nodiscard]] std::int64_t next_line() const { return next_line_; }
   // A reader of the records that follow.
   [[nodiscard]] RecordReader Rest() const { return {rest_, separator_, next_line_}; }
 

@@ -25,30 +25,50 @@ std::string Extension(const fs::path& path) {
   return boost::to_lower_copy(path.extension().string());
 }
 
-std::string ReadFile(const fs::path& path, std::size_t max_bytes) {
-  const std::string name = DisplayName(path);
-  const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(
-      path == "-" ? stdin : std::fopen(path.c_str(), "rb"));
-  Require(file != nullptr, "cannot read {}: {}", name, std::strerror(errno));
-
+InputFile::InputFile(const fs::path& path)
+    : name_(DisplayName(path)),
+      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
+            [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); }) {
+  Require(file_ != nullptr, "cannot read {}: {}", name_, std::strerror(errno));
   struct stat status{};
-  const bool sized = fstat(fileno(file.get()), &status) == 0 && S_ISREG(status.st_mode);
-  std::size_t expected = sized ? status.st_size : 0;
-  std::string bytes;
-  while (true) {
-    Require(expected <= max_bytes, "{} is over the limit of {} MiB", name, max_bytes >> 20);
-    const std::size_t filled = bytes.size();
-    // One byte more than expected, so that a short read shows the end.
-    bytes.resize(sized && filled == 0 ? expected + 1 : filled + (1 << 16));
-    const std::size_t wanted = bytes.size() - filled;
-    const std::size_t got = std::fread(bytes.data() + filled, 1, wanted, file.get());
-    expected = filled + got;
-    if (got < wanted && expected <= max_bytes) break;
+  if (fstat(fileno(file_.get()), &status) == 0 && S_ISREG(status.st_mode)) {
+    size_ = status.st_size;
+    start_ = std::ftell(file_.get());
   }
-  Require(std::ferror(file.get()) == 0, "cannot read {}: {}", name, std::strerror(errno));
-  bytes.resize(expected);
+}
+
+bool InputFile::AppendTo(std::string& bytes, std::size_t count) {
+  // One byte more than the file has, so that a short read shows the end.
+  if (size_) bytes.reserve(bytes.size() + std::min(count, *size_ + 1));
+  while (count > 0) {
+    const std::size_t filled = bytes.size();
+    const std::size_t wanted =
+        std::min(count, std::max<std::size_t>(bytes.capacity() - filled, 4096));
+    bytes.resize(filled + wanted);
+    const std::size_t got = std::fread(bytes.data() + filled, 1, wanted, file_.get());
+    Require(std::ferror(file_.get()) == 0, "cannot read {}: {}", name_, std::strerror(errno));
+    bytes.resize(filled + got);
+    if (got < wanted) return false;
+    count -= got;
+  }
+  return true;
+}
+
+std::string InputFile::ReadRest(std::size_t max_bytes) {
+  std::string bytes;
+  Require(size_.value_or(0) <= max_bytes && !AppendTo(bytes, max_bytes + 1),
+          "{} is over the limit of {} MiB", name_, max_bytes >> 20);
   return bytes;
+}
+
+void InputFile::Seek(std::size_t offset) {
+  if (std::fseek(file_.get(), start_ + static_cast<long>(offset), SEEK_SET) != 0) {
+    Refuse("cannot read {} again: {}", name_, std::strerror(errno));
+  }
+}
+
+std::string ReadFile(const fs::path& path, std::size_t max_bytes) {
+  return InputFile(path).ReadRest(max_bytes);
 }
 
 void CheckDistinct(std::string_view option, const std::filesystem::path& output,

@@ -1,14 +1,38 @@
-// Whole files in, and atomic files out.
+// Files in, whole or in pieces, and atomic files out.
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace condop::io {
 
 inline constexpr std::size_t kMaxFileBytes = std::size_t{8} << 30;
+
+class InputFile {
+ public:
+  // "-" is standard input.
+  explicit InputFile(const std::filesystem::path& path);
+
+  // Adds up to `count` bytes. False once the end has been met.
+  bool AppendTo(std::string& bytes, std::size_t count);
+  // All that is left. Refuses more than `max_bytes`.
+  [[nodiscard]] std::string ReadRest(std::size_t max_bytes = kMaxFileBytes);
+
+  // Only a regular file has a size, and can go back to an offset from where it was opened.
+  [[nodiscard]] std::optional<std::size_t> size() const { return size_; }
+  void Seek(std::size_t offset);
+
+ private:
+  std::string name_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::optional<std::size_t> size_;
+  long start_ = 0;
+};
 
 // The file's bytes; "-" is standard input. Refuses files over `max_bytes`.
 [[nodiscard]] std::string ReadFile(const std::filesystem::path& path,

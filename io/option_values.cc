@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "io/csv.h"
 #include "io/number.h"
 
 namespace condop::io {
@@ -24,6 +25,20 @@ std::pair<double, double> Range(std::string_view option, std::string_view text) 
   const std::vector<double> ends = Numbers(option, text);
   Require(ends.size() == 2 && ends[0] < ends[1] && std::isfinite(ends[1] - ends[0]),
           "{} takes LO,HI with LO below HI, not {:?}", option, text);
+  return {ends[0], ends[1]};
+}
+
+std::vector<std::string> Words(std::string_view text) {
+  RecordReader reader(text, ',');
+  if (!reader.Next() || reader.malformed()) return {std::string(text)};
+  return {reader.cells().begin(), reader.cells().end()};
+}
+
+std::pair<double, double> Bounds(std::string_view option, std::string_view text) {
+  std::vector<double> ends;
+  for (const std::string& word : Words(text)) ends.push_back(ParseNumber(word).value_or(NAN));
+  Require(ends.size() == 2 && ends[0] < ends[1],
+          "{} takes LO,HI with LO below HI, such as 0,inf, not {:?}", option, text);
   return {ends[0], ends[1]};
 }
 

@@ -1,18 +1,16 @@
 #include "io/table.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
-#include <limits>
 
 #include "base/error.h"
-#include "io/file.h"
-#include "io/number.h"
+#include "io/progress.h"
 
 namespace condop::io {
 namespace {
 
-constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+constexpr std::size_t kPieceBytes = 1 << 20;
+constexpr std::size_t kProgressBytes = 64 << 20;
 
 std::string_view CheckedText(std::string_view text) {
   Require(text.substr(0, 4096).find('\0') == std::string_view::npos,
@@ -22,98 +20,90 @@ std::string_view CheckedText(std::string_view text) {
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-// Whether the comma, as in 1,234, could equally separate thousands.
-bool CouldBeThousands(std::string_view cell) {
-  cell.remove_prefix(cell.find_first_of("0123456789,"));
-  const std::size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell[0] != '0' &&
-         cell.find_first_of("eE") == std::string_view::npos;
+TableHeader ChooseHeader(std::string_view text, const TableOptions& options, std::size_t& choice) {
+  for (choice = 0; choice < options.alternatives.size(); ++choice) {
+    try {
+      return FindHeader(text, options.alternatives[choice]);
+    } catch (const std::invalid_argument&) {
+      continue;
+    }
+  }
+  return FindHeader(text, options.required);
 }
-
-// Reads cells, and remembers enough to refuse decimal marks that leave room for doubt.
-class CellReader {
- public:
-  explicit CellReader(const TableOptions& options) : missing_(options.missing) {
-    for (const std::string& text : missing_) {
-      if (const auto number = ParseNumber(text)) missing_numbers_.push_back(*number);
-    }
-  }
-
-  double Read(std::string_view cell, const Column& column, std::int64_t line) {
-    const auto place = [&] {
-      return fmt::format("line {}, column {:?}: {:.60?}", line, column.name, cell);
-    };
-    std::optional<double> value = ParseNumber(cell);
-    if (!value) value = ParseNumber(cell = Trim(cell));
-    const bool comma = !value;
-    if (comma) value = ParseNumber(cell, ',');
-
-    if (value ? std::ranges::count(missing_numbers_, *value) > 0
-              : cell.empty() || boost::iequals(cell, "NA") ||
-                    std::ranges::count(missing_, cell) > 0) {
-      return kMissing;
-    }
-    if (!value) {
-      Refuse("{} is not a number; correct it or, if it marks a missing value, pass it to --missing",
-             place());
-    }
-    if (std::isinf(*value))
-      Refuse("{} is not finite; correct it, or pass it to --missing", place());
-    if (comma) {
-      if (first_comma_.empty()) first_comma_ = place();
-      clearly_decimal_ = clearly_decimal_ || !CouldBeThousands(cell);
-    } else if (first_point_.empty() && cell.find('.') != std::string_view::npos) {
-      first_point_ = place();
-    }
-    return *value;
-  }
-
-  void CheckMarks(char separator) const {
-    if (first_comma_.empty()) return;
-    Require(first_point_.empty(),
-            "{} has a comma, but {} has a point; use one decimal mark, and no thousands separators",
-            first_comma_, first_point_);
-    // Semicolons are the separator of the locales that write decimal commas.
-    Require(clearly_decimal_ || separator == ';',
-            "{} may have a decimal comma or a thousands separator; save the file with decimal "
-            "points and no thousands separators",
-            first_comma_);
-  }
-
- private:
-  const std::vector<std::string>& missing_;
-  std::vector<double> missing_numbers_;
-  std::string first_comma_;
-  std::string first_point_;
-  bool clearly_decimal_ = false;
-};
 
 }  // namespace
 
 Table::Table(const std::filesystem::path& path, const TableOptions& options)
-    : name_(DisplayName(path)),
-      text_(std::make_unique<std::string>(ReadFile(path))),
-      header_(Naming(name_, [&] { return FindHeader(CheckedText(*text_), options.required); })) {
-  Naming(name_, [&] { ReadColumns(options); });
+    : name_(DisplayName(path)), file_(path) {
+  if (options.revisit && !file_.size()) {
+    head_ = file_.ReadRest();
+  } else {
+    longer_ = file_.AppendTo(head_, kMaxHeaderBytes + kPieceBytes);
+  }
+  Naming(name_, [&] {
+    std::size_t choice = 0;
+    TableHeader header = ChooseHeader(CheckedText(head_), options, choice);
+    names_ = std::move(header.names);
+    separator_ = header.separator;
+    first_byte_ = head_.size() - header.rows.rest().size();
+    first_line_ = header.rows.next_line();
+    ReadColumns(
+        choice < options.alternatives.size() ? options.alternatives[choice] : options.required,
+        options);
+  });
 }
 
-void Table::ReadColumns(const TableOptions& options) {
+void Table::ReadColumns(const std::vector<std::string>& names, const TableOptions& options) {
+  std::vector<Column> columns;
+  std::vector<Content> contents;
   for (const bool required : {true, false}) {
-    for (const std::string& wanted : required ? options.required : options.optional) {
-      const std::optional<std::size_t> index = FindColumn(header(), wanted);
+    for (const std::string& wanted : required ? names : options.optional) {
+      const std::optional<std::size_t> index = FindColumn(names_, wanted);
       if (!index) continue;
-      const bool taken = std::ranges::count(columns_, *index, &Column::index) > 0;
-      Require(!(taken && required), "the column {:?} is asked for twice", header()[*index]);
-      if (!taken) columns_.push_back({header()[*index], *index, {}});
+      const bool taken = std::ranges::count(columns, *index, &Column::index) > 0;
+      Require(!(taken && required), "the column {:?} is asked for twice", names_[*index]);
+      if (taken) continue;
+      columns.push_back({names_[*index], *index});
+      contents.push_back(options.contents.contains(wanted) ? options.contents.at(wanted)
+                                                           : Content::kNumbers);
     }
   }
-  CellReader reader(options);
+  CellReader reader(std::move(columns), contents, options.missing);
   ForEachRow([&](std::span<const std::string_view> cells, std::int64_t line) {
-    for (Column& column : columns_) {
-      column.values.push_back(reader.Read(cells[column.index], column, line));
-    }
+    reader.Read(cells, line);
   });
-  reader.CheckMarks(header_.separator);
+  columns_ = std::move(reader).Finish(separator_);
+}
+
+void Table::ForEachRecord(const std::function<void(const RecordReader&)>& visit) const {
+  if (longer_ && file_.size()) file_.Seek(head_.size());
+  std::optional<Progress> progress;
+  const auto megabytes = static_cast<std::int64_t>(file_.size().value_or(0) >> 20);
+  if (columns_.empty() && file_.size() >= kProgressBytes) progress.emplace(megabytes, 0);
+
+  std::string piece;
+  std::string_view text = std::string_view(head_).substr(first_byte_);
+  std::int64_t line = first_line_;
+  auto read = static_cast<std::int64_t>(head_.size());
+  for (bool more = longer_;;) {
+    // A record that reaches the end of a piece may go on in the next.
+    for (RecordReader reader(text, separator_, line);
+         reader.Next() && !(more && reader.rest().empty());) {
+      visit(reader);
+      text = reader.rest();
+      line = reader.next_line();
+    }
+    if (!more) return;
+    Require(text.size() <= kMaxRowBytes,
+            "line {}: the row is over {} MiB; a quoted cell may lack its closing quote", line,
+            kMaxRowBytes >> 20);
+    piece = std::string(text);
+    more = file_.AppendTo(piece, kPieceBytes);
+    read += std::ssize(piece) - std::ssize(text);
+    text = piece;
+    if (progress)
+      progress->Update(more ? std::min(megabytes - 1, read >> 20) : megabytes, "MiB of " + name_);
+  }
 }
 
 void Table::ForEachRow(
@@ -121,13 +111,13 @@ void Table::ForEachRow(
   const std::size_t width = header().size();
   const std::string_view nothing;
   std::int64_t empty_lines = 0;
-  for (RecordReader reader = header_.rows.Rest(); reader.Next();) {
+  ForEachRecord([&](const RecordReader& reader) {
     const auto cells = reader.cells();
     Require(!reader.malformed(), "line {}: a quoted cell does not end at a closing quote",
             reader.line());
     if (cells.size() < std::max<std::size_t>(width, 2) && reader.blank()) {
       ++empty_lines;
-      continue;
+      return;
     }
     // With one column, an empty line above a value is how a spreadsheet saves an empty cell.
     for (; width == 1 && empty_lines > 0; --empty_lines) {
@@ -141,7 +131,20 @@ void Table::ForEachRow(
           reader.line(), cells.size(), width);
     }
     visit(cells.first(width), reader.line());
+  });
+}
+
+std::size_t DropIncomplete(std::vector<Column>& columns) {
+  const std::size_t rows = columns[0].values.size();
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    if (std::ranges::any_of(columns, [&](const Column& c) { return std::isnan(c.values[i]); }))
+      continue;
+    for (Column& column : columns) column.values[kept] = column.values[i];
+    ++kept;
   }
+  for (Column& column : columns) column.values.resize(kept);
+  return rows - kept;
 }
 
 }  // namespace condop::io

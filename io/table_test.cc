@@ -77,6 +77,34 @@ TEST_CASE("Bad and ambiguous files are refused with their cause") {
   CHECK_REFUSES(Read("x,y\n1,2\n", {.required = {"x", "X"}}), "asked for twice");
 }
 
+TEST_CASE("A column is a category only if none of its cells is a number") {
+  const TableOptions options{.required = {"x", "y"}, .contents = {{"y", Content::kEither}}};
+  std::vector<Column> columns = Read("x,y\n1,pear\n2,NaN\n3, fig\n4,pear\n", options).TakeColumns();
+  CHECK(DropIncomplete(columns) == 1);
+  CHECK(columns[1].levels == std::vector<std::string>{"fig", "pear"});
+  CHECK(columns[1].values == std::vector<double>{1, 0, 1});
+  CHECK_REFUSES(Read("x,y\n1,pear\n2,3\n", options),
+                "line 2, column \"y\": \"pear\" is not a number");
+  CHECK_REFUSES(Read("x,y\n1,3\n2,pear\n", options),
+                "line 3, column \"y\": \"pear\" is not a number");
+}
+
+TEST_CASE("Rows survive the boundaries between the pieces of a large file") {
+  std::string text = "x,note,y\r\n";
+  std::vector<double> expected;
+  for (int i = 0; text.size() < (24 << 20); ++i) {
+    text += std::to_string(i) + ",\"" + std::string(i % 61, 'a') + "\"\"\n\",7\r\n";
+    expected.push_back(i);
+  }
+  const Table table = Read(text);
+  CHECK((table.columns()[0].values == expected));
+  std::int64_t last_line = 0;
+  table.ForEachRow([&](std::span<const std::string_view>, std::int64_t line) { last_line = line; });
+  CHECK(last_line == 2 * std::ssize(expected));
+  CHECK_REFUSES(Read("x,y\n1,2\n\"" + std::string(19 << 20, 'a')),
+                "line 3: the row is over 16 MiB");
+}
+
 TEST_CASE("Formulas stay text, and numbers stay numbers") {
   CsvWriter writer;
   for (const char* cell : {"=1+1", "@a", "-2+3", "-2", "-", "a,\"b\""}) writer.Text(cell);

@@ -59,6 +59,7 @@ cc_library(
         ":adam",
         ":checkpoint",
         ":compute",
+        ":ranks",
         "//base:error",
         "//base:random",
         "//io:file",
@@ -89,6 +90,7 @@ cc_library(
     hdrs = ["compute.h"],
     copts = ["-fopenmp"],
     implementation_deps = [
+        ":ranks",
         "//base:error",
         "//base:parallel",
         "//io:option_values",
@@ -116,6 +118,7 @@ cc_library(
     srcs = ["adam.cc"],
     hdrs = ["adam.h"],
     implementation_deps = [
+        ":ranks",
         "@deps//:fmt",
         "@libtorch",
     ],
@@ -297,4 +300,11 @@ cc_library(
         "//io:json",
         "@libtorch",
     ],
+)
+
+cc_library(
+    name = "ranks",
+    srcs = ["ranks.cc"],
+    hdrs = ["ranks.h"],
+    implementation_deps = ["@libtorch//:mpi"],
 )

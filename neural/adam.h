@@ -1,4 +1,5 @@
 // Adam and AdamW, each as one fused pass over the weights, their gradients and the two moments.
+// Muon (Jordan et al., 2024) replaces a matrix's step by U V^T, where U S V^T is its momentum.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +16,8 @@ class Adam {
 
   // Differentiates `loss` and makes the update that follows `step` earlier ones.
   // Throws std::runtime_error, and changes nothing, if the loss or the gradient is not finite.
-  void Step(const at::Tensor& loss, std::int64_t step, double learning_rate) const;
+  // The gradient, and the loss that it returns, are means over the ranks.
+  double Step(const at::Tensor& loss, std::int64_t step, double learning_rate) const;
 
   [[nodiscard]] const Parameters& means() const { return means_; }
   [[nodiscard]] const Parameters& squares() const { return squares_; }

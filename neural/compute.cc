@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "io/option_values.h"
+#include "neural/ranks.h"
 
 namespace condop::neural {
 namespace {
@@ -19,7 +20,7 @@ c10::Device Gpu(std::string_view name) {
   Require(name == "cuda" || name.starts_with("cuda:"), "--device is cpu, cuda or cuda:N, not {:?}",
           name);
   const std::uint64_t index =
-      name == "cuda" ? 0 : io::WholeNumber("--device", name.substr(5), 0, 127);
+      name == "cuda" ? RankOnHost() : io::WholeNumber("--device", name.substr(5), 0, 127);
   const at::CUDAHooksInterface& cuda = at::detail::getCUDAHooks();
   Require(cuda.isBuilt(),
           "--device {}: no GPU can be used, as this program's LibTorch is for the CPU alone. Build "

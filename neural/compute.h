@@ -13,6 +13,7 @@ struct Compute {
   bool bfloat16 = false;
 };
 
+// Under MPI, plain cuda is the GPU with the rank's number on its host.
 // `device` is cpu, cuda or cuda:N, and `precision` is float32, tf32 or bf16. Refuses a GPU that is
 // not there, and says why. TF32 is a setting of the whole process.
 [[nodiscard]] Compute SelectCompute(const std::string& device, const std::string& precision);

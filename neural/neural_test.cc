@@ -104,6 +104,20 @@ TEST_CASE("Both optimisers follow their published updates") {
   }
 }
 
+TEST_CASE("Muon steps along the gradient's singular vectors, by about the same amount for each") {
+  // The gradient is diagonal, with singular values from 1 to 30.
+  const at::Tensor gradient = at::linspace(1, 30, 8).diag();
+  const at::Tensor w = (0 * gradient).requires_grad_();
+  Train(
+      {{"w", w}},
+      {[&](std::int64_t) { return (w * gradient).sum(); }, [&] { return w.sum().item<double>(); }},
+      {.steps = 1, .optimizer = Optimizer::kMuon, .learning_rate = 1}, ScratchPath("muon"));
+  const at::Tensor sizes = -w.detach() / (0.2 * std::sqrt(8));
+  CHECK(sizes.diag().min().item<double>() > 0.65);
+  CHECK(sizes.diag().max().item<double>() < 1.25);
+  CHECK(sizes.count_nonzero().item<int>() == 8);
+}
+
 TEST_CASE("An interrupted run resumes to the same bits") {
   TrainOptions options{.seed = 3,
                        .steps = 60,

@@ -11,6 +11,7 @@ namespace condop::neural {
 enum class Optimizer : std::uint8_t {
   kAdam,   // Weight decay is added to the gradient.
   kAdamW,  // Weight decay is decoupled from it.
+  kMuon,   // Matrices follow their orthogonalised momentum; the rest follow AdamW.
 };
 
 enum class Schedule : std::uint8_t {
@@ -18,7 +19,9 @@ enum class Schedule : std::uint8_t {
   kPlateau,       // The same rise, then a cut whenever validation stops improving.
 };
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Optimizer, {{Optimizer::kAdam, "adam"}, {Optimizer::kAdamW, "adamw"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Optimizer, {{Optimizer::kAdam, "adam"},
+                                         {Optimizer::kAdamW, "adamw"},
+                                         {Optimizer::kMuon, "muon"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Schedule, {{Schedule::kWarmupCosine, "warmup_cosine"},
                                         {Schedule::kPlateau, "plateau"}})
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <limits>
 
 #include "base/error.h"
@@ -14,6 +15,7 @@
 #include "neural/adam.h"
 #include "neural/checkpoint.h"
 #include "neural/compute.h"
+#include "neural/ranks.h"
 
 namespace condop::neural {
 namespace {
@@ -43,13 +45,14 @@ class Run {
                  {"square/", adam_.squares()}} {}
 
   TrainSummary Finish() {
-    fs::create_directories(folder_);
-    if (fs::exists(checkpoint_path())) {
+    if (Rank() == 0) fs::create_directories(folder_);
+    const bool stored = Rank() == 0 && fs::exists(checkpoint_path());
+    if (MeanOverRanks(stored ? 1 : 0) > 0) {
       Resume();
     } else {
       Record(0, 0);
     }
-    io::WriteFile(folder_ / "settings.json", io::DumpJson(settings_, 2) + "\n");
+    if (Rank() == 0) io::WriteFile(folder_ / "settings.json", io::DumpJson(settings_, 2) + "\n");
 
     const std::int64_t first = history_.back().step;
     io::Progress progress(options_.steps, first);
@@ -60,7 +63,8 @@ class Run {
         Record(done, loss_sum / static_cast<double>(done - history_.back().step));
         loss_sum = 0;
       }
-      progress.Update(done, fmt::format("validation {:.4f}", history_.back().validation_loss));
+      if (Rank() == 0)
+        progress.Update(done, fmt::format("validation {:.4f}", history_.back().validation_loss));
     }
     Copy(tensors_.at("best/"), tensors_.at("weights/"));
     return {.resumed_from = first,
@@ -76,29 +80,39 @@ class Run {
   [[nodiscard]] fs::path checkpoint_path() const { return folder_ / "checkpoint.safetensors"; }
 
   void Resume() {
-    const std::string bytes = io::ReadFile(checkpoint_path());
+    const std::string bytes = FromFirstRank([&] { return io::ReadFile(checkpoint_path()); });
     Naming(checkpoint_path().string(), [&] {
       Checkpoint checkpoint = ParseCheckpoint(bytes, settings_);
       for (const auto& [prefix, tensors] : tensors_) Import(checkpoint.arrays, tensors, prefix);
       history_ = std::move(checkpoint.history);
     });
+    // A later release may validate on other cases, and the best so far must stay comparable.
+    const double shift = ValidationLoss(history_.back().step) - history_.back().validation_loss;
+    if (history_.back().step < options_.steps &&
+        std::abs(shift) > 1e-3 * std::abs(history_.back().validation_loss)) {
+      for (Metrics& line : history_) line.validation_loss += shift;
+    }
     for (const Metrics& line : history_) plateau_.Observe(line.validation_loss, options_);
     earlier_seconds_ = history_.back().seconds;
-    WriteMetrics();
+    if (Rank() == 0) WriteMetrics();
   }
 
   double Update(std::int64_t step) {
     Random stream{options_.seed, static_cast<std::uint64_t>(step)};
-    at::manual_seed(stream.Integer(0, std::numeric_limits<int>::max()));
-    const at::Tensor loss = objective_.training_loss(step);
-    adam_.Step(loss, step, LearningRate(options_, step, plateau_));
-    return loss.item<double>();
+    at::manual_seed(stream.Integer(0, std::numeric_limits<int>::max()) +
+                    (std::int64_t{Rank()} << 20));
+    return adam_.Step(objective_.training_loss(step), step, LearningRate(options_, step, plateau_));
+  }
+
+  [[nodiscard]] double ValidationLoss(std::int64_t step) const {
+    const c10::NoGradGuard no_gradients;
+    const double loss = MeanOverRanks(objective_.validation_loss());
+    RequireFinite(loss, "validation loss", step);
+    return loss;
   }
 
   void Record(std::int64_t step, double training_loss) {
-    const c10::NoGradGuard no_gradients;
-    const double validation_loss = objective_.validation_loss();
-    RequireFinite(validation_loss, "validation loss", step);
+    const double validation_loss = ValidationLoss(step);
     history_.push_back(
         {.step = step,
          .training_loss = training_loss,
@@ -108,6 +122,7 @@ class Run {
              earlier_seconds_ + std::chrono::duration<double>(Clock::now() - start_).count()});
     plateau_.Observe(validation_loss, options_);
     if (Best(history_).step == step) Copy(tensors_.at("weights/"), tensors_.at("best/"));
+    if (Rank() != 0) return;
 
     Checkpoint checkpoint{settings_, history_, {}};
     for (const auto& [prefix, tensors] : tensors_) checkpoint.arrays.merge(Export(tensors, prefix));

@@ -11,6 +11,7 @@
 
 namespace condop::neural {
 
+// Under MPI each rank gives the losses of its own cases, and the trainer takes their means.
 struct Objective {
   // The scalar loss of a step's batch. To resume exactly it must draw that batch from the seed
   // and the step alone. LibTorch's own generator is seeded in that way before each call.
@@ -32,6 +33,8 @@ struct TrainSummary {
 // Trains, and leaves the parameters at their best validated values. Keeps settings.json,
 // metrics.jsonl and checkpoint.safetensors in `folder`. If a checkpoint is there, continues from
 // it, with the same bits as an unbroken run on the same machine and number of threads.
+//
+// Only rank 0 touches the folder.
 //
 // Throws std::runtime_error if the loss or gradient stops being finite; the checkpoint stays.
 TrainSummary Train(const Parameters& parameters, const Objective& objective,

@@ -40,6 +40,7 @@ condop_test(
 condop_test(
     name = "univariate_test",
     deps = [
+        ":mixture",
         ":univariate",
         "//base:random",
         "@deps//:boost",
@@ -152,4 +153,23 @@ condop_test(
         ":tikhonov",
         "//base:random",
     ],
+)
+
+cc_library(
+    name = "mixture",
+    srcs = ["mixture.cc"],
+    hdrs = ["mixture.h"],
+    deps = [":univariate"],
+)
+
+cc_library(
+    name = "pair_bounds",
+    srcs = ["pair_bounds.cc"],
+    hdrs = ["pair_bounds.h"],
+    implementation_deps = [
+        ":truncation",
+        "//base:error",
+        "//densities:norms",
+    ],
+    deps = [":bounds"],
 )

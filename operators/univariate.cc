@@ -65,93 +65,17 @@ Interval BracketLevel(const Univariate& distribution, double probability) {
   return level;
 }
 
-}  // namespace
-
-Univariate::Univariate(std::vector<double> nodes, std::vector<double> density)
-    : nodes_(std::move(nodes)), density_(std::move(density)), cumulative_(nodes_.size()) {
-  Require(!nodes_.empty() && nodes_.size() == density_.size(),
-          "a distribution needs one density for each node, not {} for {}", density_.size(),
-          nodes_.size());
-  if (nodes_.size() == 1) {
-    Require(std::isfinite(nodes_[0]), "a point mass must be at a finite value");
-    density_ = {0};
-    cumulative_ = {1};
-    return;
-  }
-  bool valid = density_[0] >= 0;
-  double total = 0;
-  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
-    const Piece piece = PieceAt(*this, i);
-    valid = valid && piece.upper > piece.lower && piece.right >= 0;
-    cumulative_[i + 1] = total += piece.Mass();
-  }
-  Require(valid, "a distribution's nodes must increase, and its density must not be negative");
-  Require(std::isnormal(total), "a distribution's mass must be positive and finite, not {}", total);
-  const double scale = 1 / total;
-  for (double& value : density_) value *= scale;
-  for (double& value : cumulative_) value = value == total ? 1 : value * scale;
-}
-
-double Univariate::Pdf(double x) const {
-  if (nodes_.size() == 1 || x < nodes_.front() || x > nodes_.back()) return 0;
-  return PieceAt(*this, Locate(nodes_, x)).At(x);
-}
-
-double Univariate::Mass(double x) const { return nodes_.size() == 1 && x == nodes_[0] ? 1 : 0; }
-
-double Univariate::Cdf(double x) const {
-  Require(!std::isnan(x), "the CDF is undefined at NaN");
-  if (x >= nodes_.back()) return 1;
-  if (x <= nodes_.front()) return 0;
-  const std::size_t i = Locate(nodes_, x);
-  const Piece piece = PieceAt(*this, i);
-  return std::min(cumulative_[i] + Piece{piece.lower, x, piece.left, piece.At(x)}.Mass(),
-                  cumulative_[i + 1]);
-}
-
-double Univariate::Quantile(double probability) const {
-  Require(probability >= 0 && probability <= 1, "the probability {} is not in [0, 1]", probability);
-  if (nodes_.size() == 1) return nodes_[0];
-  const auto end = probability > 0 ? std::ranges::lower_bound(cumulative_, probability)
-                                   : std::ranges::upper_bound(cumulative_, 0.0);
-  const std::size_t i = end - cumulative_.begin() - 1;
-  const Piece piece = PieceAt(*this, i);
-  const double share = (probability - cumulative_[i]) / (cumulative_[i + 1] - cumulative_[i]);
-  if (share == 0) return piece.lower;
-  // Solves 2 a t + (1 - 2 a) t^2 = share, in the form that does not cancel.
-  const double a = piece.left / (piece.left + piece.right);
-  const double t = share / (a + std::sqrt(std::max(0.0, a * a + (1 - 2 * a) * share)));
-  return std::lerp(piece.lower, piece.upper, std::min(t, 1.0));
-}
-
-double Univariate::Mean() const {
-  // About the median, so that a large offset costs no digits.
-  const double centre = Quantile(0.5);
-  double sum = 0;
-  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
-    const Piece p = PieceAt(*this, i);
-    const double width = p.upper - p.lower;
-    sum += p.Mass() * (p.lower - centre) + width * (p.left + 2 * p.right) * width * (1.0 / 6);
-  }
-  return centre + sum;
-}
-
-double Univariate::Mode() const {
-  return nodes_[std::ranges::max_element(density_) - density_.begin()];
-}
-
-std::vector<Interval> Univariate::HighestDensityRegion(double probability) const {
-  Require(probability > 0 && probability < 1, "the probability {} is not in (0, 1)", probability);
-  if (nodes_.size() == 1) return {{nodes_[0], nodes_[0]}};
-  const Interval level = BracketLevel(*this, probability);
-  double lacking = probability;
-  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
-    lacking -= PieceAt(*this, i).Above(level.upper).Mass();
+// {x : p(x) >= c} of this mass.
+std::vector<Interval> LevelSet(const Univariate& distribution, double mass) {
+  const Interval level = BracketLevel(distribution, mass);
+  double lacking = mass;
+  for (std::size_t i = 0; i + 1 < distribution.nodes().size(); ++i) {
+    lacking -= PieceAt(distribution, i).Above(level.upper).Mass();
   }
 
   std::vector<Interval> region;
-  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
-    const Piece piece = PieceAt(*this, i);
+  for (std::size_t i = 0; i + 1 < distribution.nodes().size(); ++i) {
+    const Piece piece = PieceAt(distribution, i);
     Piece part = piece.Above(level.upper);
     const bool flat = std::min(piece.left, piece.right) > level.lower && part.Mass() == 0;
     if (flat && lacking > 1e-12) {
@@ -163,6 +87,136 @@ std::vector<Interval> Univariate::HighestDensityRegion(double probability) const
     if (region.empty() || region.back().upper < part.lower) region.push_back({part.lower, 0});
     region.back().upper = part.upper;
   }
+  return region;
+}
+
+}  // namespace
+
+Univariate::Univariate(std::vector<double> nodes, std::vector<double> density)
+    : Univariate(std::move(nodes), std::move(density), {}) {}
+
+Univariate::Univariate(std::vector<double> nodes, std::vector<double> density,
+                       std::vector<Atom> atoms)
+    : nodes_(std::move(nodes)), density_(std::move(density)), atoms_(std::move(atoms)) {
+  Require(nodes_.size() == density_.size(),
+          "a distribution needs one density for each node, not {} for {}", density_.size(),
+          nodes_.size());
+  if (nodes_.size() == 1) {
+    if (atoms_.empty()) atoms_ = {{nodes_[0], 1}};
+    nodes_ = density_ = {};
+  }
+  cumulative_.resize(nodes_.size());
+  bool valid = nodes_.empty() || density_[0] >= 0;
+  double total = 0;
+  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
+    const Piece piece = PieceAt(*this, i);
+    valid = valid && piece.upper > piece.lower && piece.right >= 0;
+    cumulative_[i + 1] = total += piece.Mass();
+  }
+  Require(valid, "a distribution's nodes must increase, and its density must not be negative");
+  if (total == 0) nodes_ = density_ = cumulative_ = {};
+  std::erase_if(atoms_, [](const Atom& atom) { return atom.mass == 0; });
+  for (std::size_t k = 0; k < atoms_.size(); ++k) {
+    Require(std::isfinite(atoms_[k].value) && atoms_[k].mass > 0 &&
+                (k == 0 || atoms_[k].value > atoms_[k - 1].value),
+            "point masses must be positive, and at finite, increasing values");
+    total += atoms_[k].mass;
+  }
+  Require(std::isnormal(total), "a distribution's mass must be positive and finite, not {}", total);
+  const double scale = 1 / total;
+  for (double& value : density_) value *= scale;
+  for (double& value : cumulative_) value = value == total ? 1 : value * scale;
+  atoms_before_ = {0};
+  for (Atom& atom : atoms_) atoms_before_.push_back(atoms_before_.back() + (atom.mass /= total));
+}
+
+double Univariate::Pdf(double x) const {
+  if (nodes_.empty() || x < nodes_.front() || x > nodes_.back()) return 0;
+  return PieceAt(*this, Locate(nodes_, x)).At(x);
+}
+
+double Univariate::Mass(double x) const {
+  const auto atom = std::ranges::lower_bound(atoms_, x, {}, &Atom::value);
+  return atom != atoms_.end() && atom->value == x ? atom->mass : 0;
+}
+
+double Univariate::ContinuousCdf(double x) const {
+  if (nodes_.empty() || x <= nodes_.front()) return 0;
+  if (x >= nodes_.back()) return cumulative_.back();
+  const std::size_t i = Locate(nodes_, x);
+  const Piece piece = PieceAt(*this, i);
+  return std::min(cumulative_[i] + Piece{piece.lower, x, piece.left, piece.At(x)}.Mass(),
+                  cumulative_[i + 1]);
+}
+
+double Univariate::Cdf(double x) const {
+  Require(!std::isnan(x), "the CDF is undefined at NaN");
+  const std::size_t passed = std::ranges::upper_bound(atoms_, x, {}, &Atom::value) - atoms_.begin();
+  if (passed == atoms_.size() && (nodes_.empty() || x >= nodes_.back())) return 1;
+  return std::min(1.0, atoms_before_[passed] + ContinuousCdf(x));
+}
+
+double Univariate::ContinuousQuantile(double mass) const {
+  mass = std::clamp(mass, 0.0, ContinuousMass());
+  const auto end = mass > 0 ? std::ranges::lower_bound(cumulative_, mass)
+                            : std::ranges::upper_bound(cumulative_, 0.0);
+  const std::size_t i = end - cumulative_.begin() - 1;
+  const Piece piece = PieceAt(*this, i);
+  const double share = (mass - cumulative_[i]) / (cumulative_[i + 1] - cumulative_[i]);
+  if (share == 0) return piece.lower;
+  // Solves 2 a t + (1 - 2 a) t^2 = share, in the form that does not cancel.
+  const double a = piece.left / (piece.left + piece.right);
+  const double t = share / (a + std::sqrt(std::max(0.0, a * a + (1 - 2 * a) * share)));
+  return std::lerp(piece.lower, piece.upper, std::min(t, 1.0));
+}
+
+double Univariate::Quantile(double probability) const {
+  Require(probability >= 0 && probability <= 1, "the probability {} is not in [0, 1]", probability);
+  const auto next = std::ranges::partition_point(
+      atoms_, [&](const Atom& atom) { return Cdf(atom.value) < probability; });
+  const double rest = probability - atoms_before_[next - atoms_.begin()];
+  if (next != atoms_.end() && rest >= ContinuousCdf(next->value)) return next->value;
+  double x = ContinuousQuantile(rest);
+  if (next != atoms_.end()) x = std::min(x, next->value);
+  return next == atoms_.begin() ? x : std::max(x, std::prev(next)->value);
+}
+
+double Univariate::Mean() const {
+  // About the median, so that a large offset costs no digits.
+  const double centre = Quantile(0.5);
+  double sum = 0;
+  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
+    const Piece p = PieceAt(*this, i);
+    const double width = p.upper - p.lower;
+    sum += p.Mass() * (p.lower - centre) + width * (p.left + 2 * p.right) * width * (1.0 / 6);
+  }
+  for (const auto& [value, mass] : atoms_) sum += mass * (value - centre);
+  return centre + sum;
+}
+
+double Univariate::Mode() const {
+  const auto heaviest = std::ranges::max_element(atoms_, {}, &Atom::mass);
+  if (heaviest != atoms_.end() && heaviest->mass >= ContinuousMass() / 10) return heaviest->value;
+  return nodes_[std::ranges::max_element(density_) - density_.begin()];
+}
+
+std::vector<Interval> Univariate::HighestDensityRegion(double probability) const {
+  Require(probability > 0 && probability < 1, "the probability {} is not in (0, 1)", probability);
+  std::vector<Atom> taken = atoms_;
+  std::ranges::stable_sort(taken, std::greater(), &Atom::mass);
+  auto end = taken.begin();
+  for (; end != taken.end() && probability > 0; ++end) probability -= end->mass;
+  taken.erase(end, taken.end());
+
+  std::vector<Interval> region;
+  if (probability > 0 && !nodes_.empty()) region = LevelSet(*this, probability);
+  std::erase_if(taken, [&](const Atom& atom) {
+    return std::ranges::any_of(region, [&](Interval part) {
+      return part.lower <= atom.value && atom.value <= part.upper;
+    });
+  });
+  for (const Atom& atom : taken) region.push_back({atom.value, atom.value});
+  std::ranges::sort(region, {}, &Interval::lower);
   return region;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/random.h"
+#include "operators/mixture.h"
 #include "tools/testing/testing.h"
 
 namespace condop::operators {
@@ -68,6 +69,35 @@ TEST_CASE(
     }
     CHECK(mass == Near(level, 1e-9));
   }
+}
+
+TEST_CASE("Point masses and a density share the probability") {
+  // 1/4 at 0, 1/2 uniform on [0, 2], and 1/4 at 1.5.
+  const Univariate p({0, 2}, {1, 1}, {{0, 1}, {1.5, 1}});
+  CHECK((p.Mass(1.5) == 0.25 && p.Mass(1) == 0 && p.Pdf(1) == 0.25));
+  CHECK((p.Cdf(-1e-9) == 0 && p.Cdf(0) == 0.25 && p.Cdf(1.5) == 0.875 && p.Cdf(2) == 1));
+  for (const auto [level, x] :
+       {std::pair{0.0, 0.0}, {0.25, 0}, {0.5, 1}, {0.7, 1.5}, {0.9375, 1.75}, {1, 2}}) {
+    CHECK(p.Quantile(level) == Near(x, 1e-14));
+  }
+  CHECK(p.Mean() == Near(0.875, 1e-14));
+  const std::vector<Interval> region = p.HighestDensityRegion(0.75);
+  REQUIRE(region.size() == 2);
+  CHECK((region[0].lower == 0 && region[1].lower == 1.5 && region[1].upper == 1.5));
+  CHECK(region[0].upper == Near(1, 1e-9));
+}
+
+TEST_CASE("Mixing and shifting follow their formulas") {
+  const Univariate a({0, 1, 2}, {0, 1, 0});
+  const Univariate b({0.5, 3}, {1, 1}, {{4, 2.5}});
+  const Univariate mixed = Mix({{1, a}, {3, b}}, {{4, 1}});
+  for (const double x : {0.25, 0.5, 0.75, 1.5, 2.5, 3.5, 4.0}) {
+    CHECK(mixed.Cdf(x) == Near((a.Cdf(x) + 3 * b.Cdf(x) + (x >= 4 ? 1 : 0)) / 5, 1e-14));
+  }
+  const Univariate moved = Shift(a, 10, {10.5, 100}).value_or(a);
+  CHECK(moved.Quantile(0) == 10.5);
+  CHECK(moved.Cdf(11) == Near(0.375 / 0.875, 1e-14));
+  CHECK_FALSE(Shift(a, 10, {0, 5}).has_value());
 }
 
 TEST_CASE("Invalid distributions and levels are refused") {

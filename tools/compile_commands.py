@@ -13,7 +13,8 @@ def bazel(*words: str) -> str:
 
 
 def main() -> None:
-    actions = json.loads(bazel("aquery", "--output=jsonproto", 'mnemonic("CppCompile", //...)'))
+    query = 'mnemonic("CppCompile", //... + //verification:fuzz_readers)'
+    actions = json.loads(bazel("aquery", "--output=jsonproto", query))
     external = f"{bazel('info', 'output_base').strip()}/external/"
     entries = {}
     for action in actions["actions"]:

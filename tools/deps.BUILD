@@ -3,7 +3,11 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 # Each is header-only or static, so that programs run without the environment.
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["fonts/DejaVuSans.ttf"])
+exports_files([
+    "bin/mpirun",
+    "bin/python",
+    "fonts/DejaVuSans.ttf",
+])
 
 [
     cc_library(

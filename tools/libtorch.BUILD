@@ -17,3 +17,15 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = ["@deps//:fmt"],
 )
+
+# The pinned folder has a LibTorch too, so the chosen one must come first in the search path.
+cc_library(
+    name = "mpi",
+    hdrs = glob(["mpi/*.h"]),
+    includes = ["mpi"],
+    linkopts = [
+        "%{pinned_lib}/libmpi.so",
+        "-Wl,-rpath,%{lib}:%{pinned_lib}",
+    ],
+    visibility = ["//visibility:public"],
+)

@@ -1,5 +1,7 @@
 """External repositories, all made from the pinned environment with no download."""
 
+_PINNED_PYTHON = "3.12"
+
 _HEADERS = {
     "boost": ["boost"],
     "cli11": ["CLI"],
@@ -27,7 +29,7 @@ def _environment_impl(ctx):
     prefix = ctx.os.environ.get("CONDOP_ENV")
     if not prefix:
         fail("CONDOP_ENV is not set: run Bazel through tools/bazel.")
-    for folder in ["lib", "fonts"]:
+    for folder in ["lib", "fonts", "bin/mpirun", "bin/python"]:
         ctx.symlink(prefix + "/" + folder, folder)
 
     # A folder each, so that one library's include path does not reveal the others.
@@ -46,7 +48,11 @@ def _libtorch_impl(ctx):
     prefix = ctx.os.environ.get("LIBTORCH") or ctx.os.environ["CONDOP_ENV"]
     for folder in ["ATen", "c10", "torch"]:
         ctx.symlink(prefix + "/include/" + folder, "include/" + folder)
-    ctx.template("BUILD", ctx.attr.build_file, {"%{lib}": prefix + "/lib"}, executable = False)
+    pinned = ctx.os.environ["CONDOP_ENV"]
+    for header in ["mpi.h", "mpi_portable_platform.h"]:
+        ctx.symlink(pinned + "/include/" + header, "mpi/" + header)
+    folders = {"%{lib}": prefix + "/lib", "%{pinned_lib}": pinned + "/lib"}
+    ctx.template("BUILD", ctx.attr.build_file, folders, executable = False)
 
 _libtorch = repository_rule(
     implementation = _libtorch_impl,
@@ -54,8 +60,30 @@ _libtorch = repository_rule(
     environ = ["CONDOP_ENV", "LIBTORCH"],
 )
 
+def _python_impl(ctx):
+    pinned = ctx.os.environ["CONDOP_ENV"]
+    version = ctx.os.environ.get("CONDOP_PYTHON") or _PINNED_PYTHON
+    prefix = pinned
+    if version != _PINNED_PYTHON:
+        # An interpreter's own headers may be absent, or tied to the system's compiler.
+        ctx.file("python.yml", "channels: [conda-forge]\ndependencies: [python=%s]\n" % version)
+        result = ctx.execute([ctx.path(ctx.attr.installer), "python.yml"])
+        if result.return_code != 0:
+            fail("Cannot install the headers of Python %s: %s" % (version, result.stderr))
+        prefix = result.stdout.strip()
+    ctx.symlink(prefix + "/include/python" + version, "python")
+    ctx.symlink("%s/lib/python%s/site-packages/nanobind" % (pinned, _PINNED_PYTHON), "nanobind")
+    ctx.file("version.bzl", 'PYTHON_VERSION = "%s"\n' % version, executable = False)
+    ctx.symlink(ctx.attr.build_file, "BUILD")
+
+_python = repository_rule(
+    implementation = _python_impl,
+    attrs = {"build_file": attr.label(), "installer": attr.label()},
+    environ = ["CONDOP_ENV", "CONDOP_PYTHON"],
+)
+
 def condop_repositories(name = "condop"):
-    """Declares @deps and @libtorch, and the rule sets that Bazel would otherwise download.
+    """Declares @deps, @libtorch and @cpython, and the rule sets that Bazel would otherwise download.
 
     Args:
       name: Unused; Bazel's conventions ask for it.
@@ -84,3 +112,8 @@ def condop_repositories(name = "condop"):
             _files(name = repository, files = files)
     _environment(name = "deps", build_file = Label("//tools:deps.BUILD"))
     _libtorch(name = "libtorch", build_file = Label("//tools:libtorch.BUILD"))
+    _python(
+        name = "cpython",
+        build_file = Label("//tools:cpython.BUILD"),
+        installer = Label("//tools:environment"),
+    )

@@ -144,11 +144,8 @@ cc_library(
     srcs = ["user_pair.cc"],
     hdrs = ["user_pair.h"],
     implementation_deps = [
-        ":cases",
-        "//base:error",
-        "//densities:norms",
-        "//operators:bounds",
-        "//operators:truncation",
+        "//operators:pair_bounds",
+        "@deps//:fmt",
     ],
     deps = [
         ":report",
@@ -228,5 +225,18 @@ condop_test(
         ":claim",
         "//io:file",
         "//io:json",
+    ],
+)
+
+# Only clang can link it: see tools/fuzz.
+condop_binary(
+    name = "fuzz_readers",
+    srcs = ["fuzz_readers.cc"],
+    tags = ["manual"],
+    deps = [
+        "//io:npy",
+        "//io:table",
+        "//neural/kernels:model_file",
+        "@deps//:fmt",
     ],
 )

@@ -1,14 +1,11 @@
 #include "verification/user_pair.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
-#include "base/error.h"
-#include "densities/norms.h"
-#include "operators/bounds.h"
-#include "operators/truncation.h"
-#include "verification/cases.h"
+#include "operators/pair_bounds.h"
 
 namespace condop::verification {
 namespace {
@@ -57,44 +54,20 @@ plot::Panel Sides(const std::vector<Result>& results) {
 
 PairReport CheckPair(const Field& p, const Field& q, double alpha,
                      const std::optional<densities::Box>& box) {
-  using namespace operators;
-  const double eta = SupNorm(p - q);
-  const double delta = std::min(Delta(p), Delta(q));
-  const densities::Box b = box.value_or(Shares().On(p.domain.given));
-  const double delta_on_box = Naming(
-      "--box", [&] { return std::min(Delta(RestrictGiven(p, b)), Delta(RestrictGiven(q, b))); });
-
+  const auto [eta, delta, delta_on_box, bounds] = operators::BoundPair(p, q, alpha, box);
   PairReport report;
-  const auto add = [&](const char* statement, const std::string& unmet,
-                       const std::function<Bound()>& bound) {
+  for (const auto& [statement, bound, unmet] : bounds) {
     report.results.push_back(
-        unmet.empty() ? Judge(statement, bound())
-                      : Result{.statement = statement, .evidence = "does not apply: " + unmet});
+        bound ? Judge(statement, *bound)
+              : Result{.statement = statement, .evidence = "does not apply: " + unmet});
     report.results.back().details.update({{"delta", delta}, {"eta", eta}});
-  };
-  const std::string on_e = delta > 0 ? "" : "delta is 0";
-  const std::string on_b = delta_on_box > 0 ? "" : "delta is 0 on B; choose a smaller --box";
-  const std::string near = delta > 0 && eta > ExtensionRadius(p)
-                               ? fmt::format("eta is over the radius {:.4g}", ExtensionRadius(p))
-                               : on_e;
-  add("Lemma 4.1", on_e, [&] { return KernelBound(p, q); });
-  add("Lemma 4.1, sharper", on_e, [&] { return SharpKernelBound(p, q); });
-  add("Corollary 4.2", on_e, [&] { return BallBound(p, q); });
-  add("Lemma 4.3", on_b, [&] { return L1Bound(p, q, b); });
-  add("Lemma 4.3, sharper", on_b, [&] { return SharpL1Bound(p, q, b); });
-  add("Theorem 4.4", on_e, [&] { return InContextBound(p, q); });
-  add("Corollary 4.5", on_e, [&] { return HolderBound(p, q, alpha); });
-  add("Corollary 4.5, sharper", on_e, [&] { return SharpHolderBound(p, q, alpha); });
-  add("Remark E.2", on_e, [&] { return GivenHolderBound(p, q, alpha); });
-  add("Lemma B.1", "", [&] { return MarginalBound(p, q); });
-  add("Theorem 4.6, floor", near, [&] { return FloorBound(p, q); });
-  add("Theorem 4.6", near, [&] { return ExtensionBound(p, q); });
+  }
   report.results.front().figure = {Sides(report.results)};
 
   report.heading = fmt::format(
       "Masses {:.6g} and {:.6g}; delta {:.4g}, and {:.4g} on B; eta {:.4g}; alpha {}.\n", Mass(p),
       Mass(q), delta, delta_on_box, eta, alpha);
-  if (delta > 0 && KernelBound(p, q).Empty()) {
+  if (delta > 0 && operators::KernelBound(p, q).Empty()) {
     report.heading +=
         "At this delta and eta, Lemma 4.1 is empty: it holds, but says nothing. A smaller range of "
         "the given, or a uniform part in both densities, raises delta.\n";

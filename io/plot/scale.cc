@@ -50,6 +50,14 @@ Ticks MakeTicks(const Scale& scale, int most) {
   const double upper = scale.logarithmic ? std::log10(scale.upper) : scale.upper;
   Require(lower < upper && std::isfinite(upper - lower), "cannot draw an axis from {} to {}",
           scale.lower, scale.upper);
+  if (!scale.names.empty()) {
+    Ticks ticks{.title = scale.label};
+    for (std::size_t k = 0; k < scale.names.size(); k += (scale.names.size() - 1) / most + 1) {
+      ticks.values.push_back(static_cast<double>(k));
+      ticks.labels.push_back(fmt::format("{:.14}", scale.names[k]));
+    }
+    return ticks;
+  }
   if (scale.logarithmic && upper - lower < 2.5) return ShortLogTicks(scale);
   const double step = std::max(RoundStep((upper - lower) / most), scale.logarithmic ? 1.0 : 0.0);
   const double first = std::ceil(lower / step - 1e-9);

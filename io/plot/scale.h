@@ -11,6 +11,7 @@ struct Scale {
   double lower = 0;
   double upper = 1;
   bool logarithmic = false;
+  std::vector<std::string> names;  // If any, they label the values 0, 1, ....
 
   // 0 at `lower` and 1 at `upper`.
   [[nodiscard]] double Share(double value) const;

@@ -151,3 +151,15 @@ cc_library(
     ],
     deps = [":simd"],
 )
+
+cc_library(
+    name = "units",
+    srcs = ["units.cc"],
+    hdrs = ["units.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        "//io:json",
+        "//io:safetensors",
+        "@deps//:eigen",
+    ],
+)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace condop {
+
+inline constexpr std::string_view kVersion = "0.2.0";
+
+}  // namespace condop

@@ -1,0 +1,173 @@
+"""Scores condop and its peers on held-out rows of a folder of tables.
+
+The folder's index.tsv has the columns file, target and given. A second given is the table's first
+other numeric column with over ten values that is not a row number.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+import peers
+from peers import Array
+
+SIZES, TEST_ROWS, FEWEST_TEST_ROWS = (100, 1000, 20000), 1000, 80
+FINE_BINS, SCORED_BINS, UNIFORM_SHARE = 128, 32, 1e-3
+
+
+@dataclass
+class Case:
+    table: str
+    train: Array
+    test: Array
+    all_targets: Array
+
+
+def second_given(table: pd.DataFrame, used: list[str]) -> list[str]:
+    others = table.drop(columns=used).select_dtypes("number")
+    return [
+        name
+        for name, column in others.items()
+        if column.nunique() > 10 and not (column.diff().dropna() == 1).all()
+    ][:1]
+
+
+def cases(folder: Path, size: int, givens: int) -> Iterator[Case]:
+    for entry in pd.read_csv(folder / "index.tsv", sep="\t").itertuples():
+        table, columns = pd.read_csv(folder / entry.file), [entry.target, entry.given]
+        columns += second_given(table, columns)[: givens - 1]
+        rows = table[columns].dropna().to_numpy(float)
+        if len(columns) <= givens or len(rows) < size + FEWEST_TEST_ROWS:
+            continue
+        # Small samples vary most, and cost least to repeat.
+        for seed in range(2 if size <= 100 else 1):
+            shuffled = np.random.default_rng(seed).permutation(rows)
+            yield Case(entry.file, shuffled[:size], shuffled[size:][:TEST_ROWS], rows[:, 0])
+
+
+def edges_between(targets: Array, bins: int) -> Array:
+    """Of bins with about equal counts. No value lies on one, so a spike earns nothing."""
+    distinct = np.unique(targets)
+    cuts = np.quantile(targets, np.linspace(0, 1, bins + 1)[1:-1], method="lower")
+    above = np.unique(np.searchsorted(distinct, cuts, "right").clip(1, len(distinct) - 1))
+    return np.asarray((distinct[above - 1] + distinct[above]) / 2)
+
+
+def bin_bounds(cdf: Array, edges: Array, truth: Array) -> tuple[Array, Array]:
+    """The CDF at both ends of each true value's bin."""
+    padded = np.pad(cdf, ((0, 0), (1, 1)), constant_values=((0, 0), (0, 1)))
+    rows, bins = np.arange(len(truth)), np.searchsorted(edges, truth)
+    return padded[rows, bins], padded[rows, bins + 1]
+
+
+def scores(cdf: Array, edges: Array, case: Case) -> dict[str, float]:
+    truth = case.test[:, 0]
+    coarse = np.isin(edges, edges_between(case.all_targets, SCORED_BINS))
+    lower, upper = bin_bounds(cdf[:, coarse], edges[coarse], truth)
+    mass = (1 - UNIFORM_SHARE) * (upper - lower).clip(0) + UNIFORM_SHARE / (coarse.sum() + 1)
+
+    def crps(forecast: Array) -> float:
+        return float(np.trapezoid(((forecast - (truth[:, None] <= edges)) ** 2).mean(0), edges))
+
+    lower, upper = bin_bounds(cdf, edges, truth)
+    levels = lower + (upper - lower) * np.random.default_rng(0).uniform(size=len(truth))
+    return {
+        "log score": float(-np.log(mass).mean()),
+        "CRPS": crps(cdf) / crps((case.train[:, :1] <= edges).mean(0)),
+        "coverage": float((np.abs(levels - 0.5) <= 0.45).mean()),
+    }
+
+
+def time_out(*_: object) -> NoReturn:
+    raise peers.TimeOut
+
+
+def measure(estimator: peers.Estimator, case: Case) -> dict[str, Any]:
+    edges = edges_between(case.all_targets, FINE_BINS)
+    start = sum(os.times()[:4])
+    signal.signal(signal.SIGPROF, time_out)
+    signal.setitimer(signal.ITIMER_PROF, peers.CPU_SECONDS_LIMIT)
+    try:
+        cdf = estimator(case.train, case.test[:, 1:], edges)
+    except peers.TimeOut:
+        return {"failure": "time-out"}
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    if not np.isfinite(cdf).all():
+        return {"failure": "not finite"}
+    return {"seconds": sum(os.times()[:4]) - start, **scores(cdf, edges, case)}
+
+
+def remembered(name: str, case: Case, cache: Path) -> dict[str, Any]:
+    """A peer's result, kept so that a long run can be resumed."""
+    key = hashlib.sha256(name.encode() + case.train.tobytes() + case.test.tobytes()).hexdigest()
+    path = cache / f"{key[:20]}.json"
+    if not path.exists():
+        path.with_suffix(".tmp").write_text(json.dumps(measure(peers.PEERS[name], case)))
+        path.with_suffix(".tmp").replace(path)
+    return dict(json.loads(path.read_text()))
+
+
+def report(results: pd.DataFrame) -> bool:
+    """Prints one size's means, and the tables on which a peer wins. True if our mean is best."""
+    failures = results.dropna(subset="failure").groupby("method")["failure"].first()
+    finished = results[~results["method"].isin(failures.index)]
+    means = finished.groupby("method")[["log score", "CRPS", "coverage", "seconds"]].mean()
+    print(means.sort_values("log score").round(3).to_string())
+    for method, failure in failures.items():
+        print(f"{method}: {failure}")
+    for table, row in finished.pivot_table("log score", "table", "method").iterrows():
+        if row.idxmin() != "condop":
+            print(f"lost {table} to {row.idxmin()}: {row['condop']:.3f} against {row.min():.3f}")
+    return bool(means["log score"].idxmin() == "condop")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=lambda path: Path(path).resolve())
+    parser.add_argument("folder")
+    parser.add_argument("--out", required=True, help="a folder for the results; runs resume")
+    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
+    parser.add_argument("--givens", type=int, nargs="+", default=(1, 2), choices=(1, 2))
+    arguments = parser.parse_args()
+    home = Path(os.environ.get("BUILD_WORKING_DIRECTORY", "."))
+    out = (home / arguments.out).resolve()
+    out.mkdir(parents=True, exist_ok=True)
+    warnings.simplefilter("ignore")
+
+    best, everything = True, []
+    for size in arguments.sizes:
+        timed_out = set()  # A second given only adds to the time.
+        for givens in arguments.givens:
+            lines = []
+            for case in cases(home / arguments.folder, size, givens):
+                about = {"rows": size, "givens": givens, "table": case.table, "failure": None}
+                ours = measure(peers.condop(arguments.program), case)
+                lines.append(about | {"method": "condop"} | ours)
+                for name in peers.PEERS:
+                    skip = name in timed_out
+                    result = {"failure": "time-out"} if skip else remembered(name, case, out)
+                    lines.append(about | {"method": name} | result)
+                    if result.get("failure") == "time-out":
+                        timed_out.add(name)
+            if lines:
+                tables = len({line["table"] for line in lines})
+                print(f"\n{size:,} rows, {givens} given, {tables} tables", flush=True)
+                best &= report(pd.DataFrame(lines))
+            everything += lines
+    pd.DataFrame(everything).to_csv(out / "results.csv", index=False)
+    return 0 if best else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,75 @@
+#include "estimator/bands.h"
+
+#include <algorithm>
+#include <boost/math/special_functions/erf.hpp>
+#include <cmath>
+#include <numbers>
+
+#include "base/error.h"
+#include "base/parallel.h"
+
+namespace condop::estimator {
+namespace {
+
+using operators::Interval;
+using operators::Univariate;
+
+constexpr int kSplits = 32;
+// Halves share much of the whole's smoothing bias. This factor was set on simulations.
+constexpr double kWidening = 1.2;
+
+Interval Squared(Interval roots) {
+  return {std::pow(std::max(roots.lower, 0.0), 2), std::pow(roots.upper, 2)};
+}
+
+}  // namespace
+
+Interval Band::Around(const Summary& summary) const {
+  const double centre = summary(centre_);
+  double squares = 0;
+  for (const Univariate& half : halves_) squares += std::pow(summary(half) - centre, 2);
+  const double reach = z_ * std::sqrt(squares / static_cast<double>(halves_.size()));
+  return {centre - reach, centre + reach};
+}
+
+Interval Band::Quantile(double probability) const {
+  const auto [lower, upper] = Around([&](const Univariate& p) { return p.Quantile(probability); });
+  return {std::max(lower, centre_.Quantile(0)), std::min(upper, centre_.Quantile(1))};
+}
+
+// A square root evens out the variance of a count.
+Interval Band::Pdf(double x) const {
+  return Squared(Around([&](const Univariate& p) { return std::sqrt(p.Pdf(x)); }));
+}
+
+Interval Band::Mass(double x) const {
+  const auto [lower, upper] =
+      Squared(Around([&](const Univariate& p) { return std::sqrt(p.Mass(x)); }));
+  return {lower, std::min(upper, 1.0)};
+}
+
+Bands::Bands(const ConditionalDensity& density, Samples samples, Options options)
+    : density_(&density) {
+  samples = Checked(std::move(samples), options);
+  Require(samples.EffectiveRows() >= 2 * kMinRows, "bands need at least {} rows", 2 * kMinRows);
+  if (density.target_facts().discrete) options.target_type = TargetType::kDiscrete;
+  std::vector<std::vector<Law>> pairs(kSplits);
+  ParallelFor(kSplits, [&](std::int64_t split) {
+    const std::vector<std::int64_t> places = Shuffled(samples.size(), split);
+    for (const int side : {0, 1}) {
+      pairs[split].emplace_back(
+          samples.Where([&](std::int64_t i) { return places[i] % 2 == side; }), options);
+    }
+  });
+  for (std::vector<Law>& pair : pairs) std::ranges::move(pair, std::back_inserter(halves_));
+}
+
+Band Bands::At(const Point& given, double probability) const {
+  Require(probability > 0 && probability < 1, "the probability {} is not in (0, 1)", probability);
+  Band band(density_->At(given),
+            kWidening * std::numbers::sqrt2 * boost::math::erf_inv(probability));
+  for (const Law& half : halves_) band.halves_.push_back(half.At(given));
+  return band;
+}
+
+}  // namespace condop::estimator

@@ -1,0 +1,49 @@
+// Cuts the target's axis into point masses and continuous parts, so that
+//
+//   p(x | y) = sum_k P(k | y) p_k(x | y),
+//
+// where each p_k is a point mass or has a density. A discrete target has point masses alone.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "operators/univariate.h"
+
+namespace condop::estimator {
+
+inline constexpr int kMaxDiscreteValues = 10'000;
+
+enum class TargetType : std::uint8_t {
+  kAuto,
+  kContinuous,  // No point masses, unless a part is constant.
+  kDiscrete,
+};
+
+// auto, continuous or discrete.
+[[nodiscard]] TargetType TargetTypeNamed(std::string_view name);
+
+// An interval of the axis: one point mass, or what a continuous part has between two of them.
+struct Stretch {
+  static constexpr int kPointMass = -1;
+
+  double lower;  // It ends where the next begins.
+  int part = kPointMass;
+};
+
+struct Partition {
+  std::vector<Stretch> stretches;  // In increasing order. Their indices are the labels k.
+  // The support of each continuous part. There are several where the values form far clusters.
+  std::vector<operators::Interval> parts;
+
+  [[nodiscard]] int Label(double target) const;
+  [[nodiscard]] int Part(double target) const { return stretches[Label(target)].part; }
+};
+
+// `sorted` is increasing, not empty and within `bounds`.
+[[nodiscard]] Partition Split(std::span<const double> sorted, TargetType type,
+                              operators::Interval bounds);
+
+}  // namespace condop::estimator

@@ -1,0 +1,76 @@
+#include "operators/mixture.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace condop::operators {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+std::vector<double> AllNodes(const std::vector<Component>& components) {
+  std::vector<double> nodes;
+  for (const auto& [weight, distribution] : components) {
+    const std::vector<double>& own = distribution.nodes();
+    if (own.empty()) continue;
+    // A jump is a ramp between neighbouring numbers.
+    const std::ptrdiff_t before = std::ssize(nodes);
+    nodes.push_back(std::nextafter(own.front(), -kInfinity));
+    nodes.insert(nodes.end(), own.begin(), own.end());
+    nodes.push_back(std::nextafter(own.back(), kInfinity));
+    std::ranges::inplace_merge(nodes, nodes.begin() + before);
+  }
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  return nodes.empty() ? nodes : std::vector(nodes.begin() + 1, nodes.end() - 1);
+}
+
+}  // namespace
+
+Univariate Mix(std::vector<Component> components, std::vector<Atom> atoms) {
+  if (components.size() == 1 && atoms.empty()) return std::move(components[0].distribution);
+  std::vector<double> nodes = AllNodes(components);
+  std::vector<double> density(nodes.size());
+  for (const auto& [weight, distribution] : components) {
+    for (const auto& [value, mass] : distribution.atoms()) atoms.push_back({value, weight * mass});
+    const std::vector<double>& x = distribution.nodes();
+    const std::vector<double>& p = distribution.density();
+    if (x.empty()) continue;
+    std::size_t i = std::ranges::lower_bound(nodes, x[0]) - nodes.begin();
+    for (std::size_t k = 0; k + 1 < x.size(); ++k) {
+      density[i++] += weight * p[k];
+      for (; nodes[i] < x[k + 1]; ++i) {
+        const double t = (nodes[i] - x[k]) / (x[k + 1] - x[k]);
+        density[i] += weight * ((1 - t) * p[k] + t * p[k + 1]);
+      }
+    }
+    density[i] += weight * p.back();
+  }
+
+  std::ranges::stable_sort(atoms, {}, &Atom::value);
+  std::vector<Atom> merged;
+  for (const auto& [value, mass] : atoms) {
+    if (merged.empty() || merged.back().value != value) merged.push_back({value, 0});
+    merged.back().mass += mass;
+  }
+  return {std::move(nodes), std::move(density), std::move(merged)};
+}
+
+std::optional<Univariate> Shift(const Univariate& distribution, double offset, Interval bounds) {
+  std::vector<double> nodes;
+  std::vector<double> density;
+  double mass = 0;
+  for (std::size_t i = 0; i < distribution.nodes().size(); ++i) {
+    const double moved = distribution.nodes()[i] + offset;
+    const double x = std::clamp(moved, bounds.lower, bounds.upper);
+    if (!nodes.empty() && x == nodes.back()) continue;
+    const double p = x == moved ? distribution.density()[i] : distribution.Pdf(x - offset);
+    if (!nodes.empty()) mass += (x - nodes.back()) * (p + density.back()) / 2;
+    nodes.push_back(x);
+    density.push_back(p);
+  }
+  if (mass < 1e-3) return std::nullopt;
+  return Univariate(std::move(nodes), std::move(density));
+}
+
+}  // namespace condop::operators

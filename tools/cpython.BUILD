@@ -1,0 +1,22 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "nanobind",
+    srcs = ["nanobind/src/nb_combined.cpp"],
+    hdrs = glob([
+        "nanobind/ext/robin_map/include/**",
+        "nanobind/include/**",
+        "python/**/*.h",
+    ]),
+    copts = [
+        "-fno-strict-aliasing",
+        "-fvisibility=hidden",
+    ],
+    includes = [
+        "nanobind/ext/robin_map/include",
+        "nanobind/include",
+        "python",
+    ],
+    textual_hdrs = glob(["nanobind/src/*"]),
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,7 @@
+# What tools/fuzz needs.
+channels:
+  - conda-forge
+dependencies:
+  - clangxx=22.1.0
+  - compiler-rt=22.1.0
+  - gxx=14.4
