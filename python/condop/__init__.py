@@ -1,0 +1,8 @@
+"""The distribution of one column, the target, given one or two others."""
+
+from . import _core
+from ._estimator import ConditionalDensity
+from ._operators import Bound, NeuralOperator, bounds, exact
+
+__all__ = ["Bound", "ConditionalDensity", "NeuralOperator", "bounds", "exact"]
+__version__ = _core.version
