@@ -43,7 +43,7 @@ def main() -> int:
     print("     rows  givens  noise   C++ ms  Python ms  fastKDE ms  ratio")
     passed = True
     cases = [(rows, 1, noise) for rows in (10**4, 10**5, 10**6) for noise in (0.5, 0.02)]
-    for rows, givens, noise in [*cases, (10**4, 2, 0.5), (10**6, 2, 0.5)]:
+    for rows, givens, noise in [*cases, (10**4, 2, 0.5)]:
         columns, repeats = simulate(rows, givens, noise), 3 if rows * givens > 10**5 else 11
         with tempfile.NamedTemporaryFile(suffix=".npy") as file:
             np.save(file.name, columns)

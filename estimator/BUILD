@@ -154,6 +154,7 @@ cc_library(
     name = "refinement",
     srcs = ["refinement.cc"],
     hdrs = ["refinement.h"],
+    implementation_deps = ["//base:parallel"],
     deps = [
         ":binning",
         "@deps//:eigen",
