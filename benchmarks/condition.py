@@ -27,7 +27,7 @@ def measure(command: list[str], repeats: int) -> tuple[float, float]:
     seconds = []
     for _ in range(repeats):
         start = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
         seconds.append(time.perf_counter() - start)
     # A direct child would be charged with this interpreter's memory.
     usage = subprocess.run(

@@ -7,6 +7,17 @@
 #include "base/error.h"
 
 namespace condop::cli {
+namespace {
+
+double Spread(const operators::Univariate& distribution, double mode) {
+  const std::vector<operators::Atom>& atoms = distribution.atoms();
+  if (atoms.empty()) return 1 / distribution.Pdf(mode);
+  if (distribution.nodes().empty())
+    return (atoms.back().value - atoms.front().value) / static_cast<double>(atoms.size());
+  return distribution.cumulative().back() / std::ranges::max(distribution.density());
+}
+
+}  // namespace
 
 Levels::Levels(const Arguments& arguments, std::string_view default_regions)
     : quantiles(Probabilities("--quantiles", arguments.quantiles.value_or("0.05,0.5,0.95"))),
@@ -29,13 +40,7 @@ std::vector<std::string> Levels::ColumnNames() const {
 
 Summary::Summary(const operators::Univariate& distribution, const Levels& levels,
                  const std::optional<estimator::Band>& band)
-    : mean(distribution.Mean()),
-      mode(distribution.Mode()),
-      spread(distribution.nodes().empty()
-                 ? (distribution.atoms().back().value - distribution.atoms().front().value) /
-                       static_cast<double>(distribution.atoms().size())
-                 : std::min(1 / std::ranges::max(distribution.density()),
-                            distribution.Quantile(0.999) - distribution.Quantile(0.001))) {
+    : mean(distribution.Mean()), mode(distribution.Mode()), spread(Spread(distribution, mode)) {
   for (const double level : levels.quantiles) {
     quantiles.push_back(distribution.Quantile(level));
     if (band) quantile_bands.push_back(band->Quantile(level));

@@ -78,7 +78,9 @@ void Law::AddPart(const Samples& samples, std::vector<Warp> given, operators::In
   if (recipe.version < 2 || !MayHaveRidge(evidence.coarse)) return;
 
   Ridge ridge(samples, evidence.coarse);
-  part.residual_share = ResidualShare(ridge.width(), samples.EffectiveRows());
+  // On the finest grid the same ridge is twice as many cells wide.
+  const double width = ridge.width() * (recipe.givens == 1 && evidence.factor == 4 ? 2 : 1);
+  part.residual_share = ResidualShare(width, samples.EffectiveRows());
   if (part.residual_share == 0) return;
   part.residual.emplace(Evidence(ridge.Residuals(samples), {.least_resolution = warp.resolution},
                                  samples, std::move(given), recipe, refine_),

@@ -18,7 +18,7 @@ Evidence::Evidence(std::span<const double> target, const Reading& reading, const
     : factor(refine ? RefinementFactor(samples.EffectiveRows(), recipe.givens) : 1),
       fine(Bin(target, samples,
                {FitWarp(samples.Representatives(target), reading,
-                        std::max(256, 2 * factor * recipe.target_cells)),
+                        std::max(256, factor * recipe.target_cells * 5 / 4)),
                 std::move(given)},
                Index{factor} * recipe.target_cells, Index{factor} * recipe.given_cells)),
       coarse(fine.Pooled(factor, samples.EffectiveRows())) {}

@@ -102,7 +102,8 @@ void Table::ForEachRecord(const std::function<void(const RecordReader&)>& visit)
     read += std::ssize(piece) - std::ssize(text);
     text = piece;
     if (progress)
-      progress->Update(more ? std::min(megabytes - 1, read >> 20) : megabytes, "MiB of " + name_);
+      progress->Update(more ? std::min(megabytes - 1, read >> 20) : megabytes,
+                       "MiB read of " + name_);
   }
 }
 

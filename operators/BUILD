@@ -7,7 +7,10 @@ cc_library(
     name = "univariate",
     srcs = ["univariate.cc"],
     hdrs = ["univariate.h"],
-    implementation_deps = ["//base:error"],
+    implementation_deps = [
+        "//base:error",
+        "@deps//:eigen",
+    ],
 )
 
 cc_library(

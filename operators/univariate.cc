@@ -1,5 +1,6 @@
 #include "operators/univariate.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -197,7 +198,8 @@ double Univariate::Mean() const {
 double Univariate::Mode() const {
   const auto heaviest = std::ranges::max_element(atoms_, {}, &Atom::mass);
   if (heaviest != atoms_.end() && heaviest->mass >= ContinuousMass() / 10) return heaviest->value;
-  return nodes_[std::ranges::max_element(density_) - density_.begin()];
+  const double peak = Eigen::ArrayXd::Map(density_.data(), std::ssize(density_)).maxCoeff();
+  return nodes_[std::ranges::find(density_, peak) - density_.begin()];
 }
 
 std::vector<Interval> Univariate::HighestDensityRegion(double probability) const {
