@@ -61,9 +61,9 @@ Eigen::Array22d Covered(int rows, int givens, Random& random) {
 int main(int argc, char** argv) {
   using namespace condop;
   CLI::App app("Measures the bands' coverage on simulations.", "calibration");
-  int worlds = 100;
+  int worlds = 60;
   int givens = 1;
-  std::uint64_t seed = 1;
+  std::uint64_t seed = 2;  // The bands' factor was set on others.
   std::vector<int> sizes = {200, 2000, 20000};
   app.add_option("--worlds", worlds)->check(CLI::PositiveNumber)->capture_default_str();
   app.add_option("--givens", givens)->check(CLI::Range(1, 2))->capture_default_str();

@@ -1,9 +1,10 @@
 // Pointwise confidence bands, by the half-sample bootstrap. For a summary t of the conditional,
 //
-//   t +- 1.2 z sqrt(mean_b (t_b - t)^2),
+//   t +- c z sqrt(mean_b (t_b - t)^2),
 //
-// where each t_b comes from a random half of the rows, and z is the normal quantile. Drawing with
-// replacement would not do: the operator would take the repeated rows for structure.
+// where each t_b comes from a random half of the rows, z is the normal quantile, and c allows for
+// bias. Drawing with replacement would not do: the operator would take the repeated rows for
+// structure.
 #pragma once
 
 #include <functional>

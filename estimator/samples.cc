@@ -99,7 +99,11 @@ std::vector<double> Samples::Representatives(std::span<const double> column) con
     // An irrational start keeps whole-number weights from landing on a boundary.
     double owed = step * (std::numbers::phi - 1);
     for (int64_t i = 0; i < size(); ++i) {
-      for (owed -= Weight(i); owed < 0; owed += step) values.push_back(column[i]);
+      owed -= Weight(i);
+      while (owed < 0) {
+        values.push_back(column[i]);
+        owed += step;
+      }
     }
     // Rows of little weight may lie anywhere, but any other row must be in range.
     if (weight.empty() || std::ranges::min(values) == std::ranges::max(values)) {

@@ -88,6 +88,12 @@ std::vector<Interval> LevelSet(const Univariate& distribution, double mass) {
     if (region.empty() || region.back().upper < part.lower) region.push_back({part.lower, 0});
     region.back().upper = part.upper;
   }
+  if (region.empty()) {
+    // The peak is as narrow as the spacing of doubles.
+    const std::vector<double>& density = distribution.density();
+    const double peak = distribution.nodes()[std::ranges::max_element(density) - density.begin()];
+    region = {{peak, peak}};
+  }
   return region;
 }
 
@@ -146,8 +152,14 @@ double Univariate::ContinuousCdf(double x) const {
   if (x >= nodes_.back()) return cumulative_.back();
   const std::size_t i = Locate(nodes_, x);
   const Piece piece = PieceAt(*this, i);
-  return std::min(cumulative_[i] + Piece{piece.lower, x, piece.left, piece.At(x)}.Mass(),
-                  cumulative_[i + 1]);
+  // From the end where the density is lower: then every term grows, and rounding keeps the order.
+  const double width = piece.upper - piece.lower;
+  const bool rising = piece.right >= piece.left;
+  const double t = (rising ? x - piece.lower : piece.upper - x) / width;
+  const double mass =
+      width * t * (std::min(piece.left, piece.right) + std::abs(piece.right - piece.left) * t / 2);
+  return std::clamp(rising ? cumulative_[i] + mass : cumulative_[i + 1] - mass, cumulative_[i],
+                    cumulative_[i + 1]);
 }
 
 double Univariate::Cdf(double x) const {
