@@ -63,7 +63,7 @@ int main(int argc, char** argv) {
   CLI::App app("Measures the bands' coverage on simulations.", "calibration");
   int worlds = 60;
   int givens = 1;
-  std::uint64_t seed = 2;  // The bands' factor was set on others.
+  std::uint64_t seed = 3;  // The bands' factor was set on others.
   std::vector<int> sizes = {200, 2000, 20000};
   app.add_option("--worlds", worlds)->check(CLI::PositiveNumber)->capture_default_str();
   app.add_option("--givens", givens)->check(CLI::Range(1, 2))->capture_default_str();

@@ -16,9 +16,12 @@ using operators::Univariate;
 
 constexpr int kSplits = 32;
 
-// Halves share much of the whole's smoothing bias, most of all when rows are few. This factor was
-// set on simulations.
-double Widening(double rows) { return std::min(1.5, 1.12 + 0.23 * std::pow(200 / rows, 0.45)); }
+// Halves share much of the whole's smoothing bias, most of all when rows are few or givens two.
+// This factor was set on simulations.
+double Widening(const ConditionalDensity& density) {
+  const double factor = std::min(1.5, 1.15 + 0.14 * std::sqrt(200 / density.effective_rows()));
+  return density.givens() == 1 ? factor : 1.25 * factor;
+}
 
 Interval Squared(Interval roots) {
   return {std::pow(std::max(roots.lower, 0.0), 2), std::pow(roots.upper, 2)};
@@ -68,8 +71,8 @@ Bands::Bands(const ConditionalDensity& density, Samples samples, Options options
 
 Band Bands::At(const Point& given, double probability) const {
   Require(probability > 0 && probability < 1, "the probability {} is not in (0, 1)", probability);
-  Band band(density_->At(given), Widening(density_->effective_rows()) * std::numbers::sqrt2 *
-                                     boost::math::erf_inv(probability));
+  Band band(density_->At(given),
+            Widening(*density_) * std::numbers::sqrt2 * boost::math::erf_inv(probability));
   for (const Law& half : halves_) band.halves_.push_back(half.At(given));
   return band;
 }
