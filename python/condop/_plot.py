@@ -82,5 +82,5 @@ def draw(
     ax.set(xlim=x[[0, -1]], ylim=y[[0, -1]], xlabel=plain(names[0]), ylabel=plain(target_name))
     ax.set_title(plain(title + ")"))
     if len(quantiles) > 0:
-        ax.legend(fontsize="small")
+        ax.legend(loc="upper right", fontsize="small")
     return ax
