@@ -26,6 +26,8 @@ dependencies:
   - numpy=2
   - scikit-learn=1.8
   - pandas=2
+  - narwhals=2
+  - polars=1
   - matplotlib-base=3.10
   - pytorch=2.10.0=cpu_mkl*
   - pytest=8
