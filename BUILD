@@ -13,6 +13,7 @@ package_group(
         "//api/training",
         "//benchmarks/...",
         "//experiments/...",
+        "//tools/fuzzing",
         "//verification/...",
     ],
 )
@@ -33,7 +34,7 @@ package_group(
     includes = [":above_estimator"],
     packages = [
         "//estimator/...",
-        "//neural",
+        "//neural/...",
     ],
 )
 
@@ -54,12 +55,12 @@ package_group(
     includes = [":above_densities"],
     packages = [
         "//densities/...",
-        "//io/plot",
+        "//io/...",
     ],
 )
 
 package_group(
     name = "above_base",
     includes = [":above_io"],
-    packages = ["//io/..."],
+    packages = ["//table"],
 )

@@ -7,8 +7,8 @@
 
 #include "densities/sample_statistics.h"
 #include "estimator/bands.h"
-#include "experiments/shapes.h"
-#include "io/program.h"
+#include "experiments/pretraining/shapes.h"
+#include "io/terminal/program.h"
 
 namespace condop::benchmarks {
 namespace {

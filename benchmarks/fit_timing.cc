@@ -8,7 +8,7 @@
 #include "benchmarks/timing.h"
 #include "estimator/conditional_density.h"
 #include "estimator/distinct.h"
-#include "io/npy.h"
+#include "io/arrays/npy.h"
 
 int main(int, char** argv) {
   using namespace condop;

@@ -6,11 +6,11 @@
 #include "base/parallel.h"
 #include "benchmarks/timing.h"
 #include "io/file.h"
-#include "io/program.h"
-#include "neural/adam.h"
+#include "io/terminal/program.h"
 #include "neural/kernels/model_file.h"
 #include "neural/kernels/runtime.h"
 #include "neural/neural_operator.h"
+#include "neural/training/optimizer.h"
 
 namespace condop {
 namespace {

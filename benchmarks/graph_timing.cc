@@ -10,10 +10,10 @@
 
 #include "benchmarks/timing.h"
 #include "io/file.h"
-#include "io/program.h"
-#include "neural/adam.h"
+#include "io/terminal/program.h"
 #include "neural/families.h"
-#include "neural/product_attention.h"
+#include "neural/layers/product_attention.h"
+#include "neural/training/optimizer.h"
 
 namespace condop {
 namespace {

@@ -27,7 +27,7 @@ TRAINING: list[tuple[str, dict[str, Any], int, int, int]] = [
 
 
 class Plain:
-    """The model of neural/graph_transformer.h, as one would write it in PyTorch."""
+    """The model of neural/models/graph_transformer.h, as one would write it in PyTorch."""
 
     def __init__(self, weights: dict[str, Tensor], options: dict[str, Any]) -> None:
         self.w, self.o = weights, options

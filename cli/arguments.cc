@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "io/file.h"
-#include "io/option_values.h"
 #include "io/plot/figure.h"
+#include "io/terminal/option_values.h"
 
 namespace condop::cli {
 

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "base/random.h"
+#include "io/arrays/npy.h"
 #include "io/file.h"
 #include "io/json.h"
-#include "io/npy.h"
 #include "io/table.h"
 #include "tools/testing/shell.h"
 #include "tools/testing/testing.h"
@@ -56,7 +56,8 @@ TEST_CASE("The example's known answers appear in every format") {
   CHECK(std::stod(table.substr(mean)) == Near(rows[1]["mean"], 0.05));
 
   const std::string hash =
-      testing::Shell(R"(sha256sum <"$ROOT"/estimator/pretrained.safetensors)").out.substr(0, 64);
+      testing::Shell(R"(sha256sum <"$ROOT"/estimator/weights/pretrained.safetensors)")
+          .out.substr(0, 64);
   CHECK(json["model_sha256"] == hash);
   CHECK(String(Condop("--version").out) == Contains(hash.c_str()));
 }

@@ -11,9 +11,9 @@
 #include <map>
 
 #include "base/error.h"
-#include "cli/report.h"
+#include "cli/output/report.h"
 #include "io/file.h"
-#include "io/option_values.h"
+#include "io/terminal/option_values.h"
 
 namespace condop::cli {
 namespace {

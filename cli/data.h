@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/arguments.h"
-#include "estimator/law.h"
+#include "estimator/operator/mixture_conditional.h"
 #include "io/json.h"
 #include "io/table.h"
 

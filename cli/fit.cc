@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/error.h"
-#include "cli/report.h"
+#include "cli/output/report.h"
 
 namespace condop::cli {
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "cli/commands.h"
-#include "cli/report.h"
+#include "cli/commands/commands.h"
+#include "cli/output/report.h"
 #include "estimator/pretrained.h"
-#include "io/program.h"
+#include "io/terminal/program.h"
 
 namespace condop::cli {
 namespace {

@@ -103,7 +103,7 @@ cc_library(
     ],
     deps = [
         ":field",
-        "//io:npy",
+        "//io/arrays:npy",
     ],
 )
 
@@ -117,7 +117,7 @@ condop_test(
         ":norms",
         "//base:random",
         "//io:file",
-        "//io:npy",
+        "//io/arrays:npy",
     ],
 )
 

@@ -7,8 +7,8 @@
 #include "densities/joint_file.h"
 #include "densities/marginals.h"
 #include "densities/norms.h"
+#include "io/arrays/npy.h"
 #include "io/file.h"
-#include "io/npy.h"
 #include "tools/testing/testing.h"
 
 namespace condop::densities {

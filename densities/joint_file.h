@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "densities/field.h"
-#include "io/npy.h"
+#include "io/arrays/npy.h"
 
 namespace condop::densities {
 

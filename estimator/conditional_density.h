@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "estimator/given_values.h"
-#include "estimator/law.h"
+#include "estimator/columns/given_values.h"
+#include "estimator/operator/mixture_conditional.h"
 
 namespace condop::estimator {
 

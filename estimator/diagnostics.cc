@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "estimator/baselines.h"
+#include "estimator/evaluation/baselines.h"
 
 namespace condop::estimator {
 namespace {

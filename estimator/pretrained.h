@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "estimator/recipe.h"
+#include "estimator/features/feature_spec.h"
 
 namespace condop::estimator {
 

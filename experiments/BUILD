@@ -1,94 +1,22 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools:rules.bzl", "condop_binary", "condop_test")
 
 package(default_visibility = ["//:programs"])
 
-cc_library(
-    name = "presets",
-    srcs = ["presets.cc"],
-    hdrs = ["presets.h"],
-    data = glob(["presets/*.json"]),
-    implementation_deps = [
-        "//base:error",
-        "//io:file",
-    ],
-    deps = ["//io:json"],
-)
-
-cc_library(
-    name = "shapes",
-    srcs = ["shapes.cc"],
-    hdrs = ["shapes.h"],
-    deps = ["//base:random"],
-)
-
-cc_library(
-    name = "worlds",
-    srcs = ["worlds.cc"],
-    hdrs = ["worlds.h"],
-    implementation_deps = [":shapes"],
-    deps = [
-        ":joints",
-        "//base:random",
-    ],
-)
-
-cc_library(
-    name = "episodes",
-    srcs = ["episodes.cc"],
-    hdrs = ["episodes.h"],
-    implementation_deps = [
-        ":worlds",
-        "//base:error",
-        "//estimator:categories",
-        "//estimator:partition",
-        "//estimator:ridge",
-        "//estimator:surface",
-    ],
-    deps = [
-        ":simulations",
-        "//base:random",
-        "//estimator:recipe",
-        "//io:safetensors",
-    ],
-)
-
-cc_library(
-    name = "pretraining",
-    srcs = ["pretraining.cc"],
-    hdrs = ["pretraining.h"],
-    implementation_deps = [
-        ":episodes",
-        "//base:error",
-        "//base:parallel",
-        "//estimator:spline",
-        "//io:file",
-        "//neural:neural_operator",
-        "//neural:ranks",
-        "//neural:trainer",
-        "@libtorch",
-    ],
-    deps = [
-        ":simulations",
-        "//estimator:pretrained",
-        "//estimator:recipe",
-        "//io:json",
-        "//neural:compute",
-        "//neural:train_options",
-        "//neural/kernels:architecture",
-    ],
+filegroup(
+    name = "preset_files",
+    srcs = glob(["presets/*.json"]),
 )
 
 condop_binary(
     name = "pretrain",
-    srcs = ["pretrain.cc"],
+    srcs = ["//experiments/pretraining:pretrain.cc"],
     deps = [
-        ":presets",
-        ":pretraining",
-        ":run_options",
         "//base:error",
+        "//experiments/harness:presets",
+        "//experiments/harness:run_options",
+        "//experiments/pretraining",
         "//io:file",
-        "//io:option_values",
+        "//io/terminal:option_values",
         "@deps//:fmt",
     ],
 )
@@ -99,228 +27,66 @@ condop_test(
     data = [
         ":pretrain",
         "//cli:condop",
-        "//estimator:pretrained.safetensors",
-        "//estimator:pretrained_two.safetensors",
+        "//estimator/weights:pretrained.safetensors",
+        "//estimator/weights:pretrained_two.safetensors",
         "//examples:simulated_commutes.csv",
     ] + glob(["testdata/**"]),
     deps = [
-        ":episodes",
+        "//experiments/pretraining:episodes",
         "//io:file",
         "//io:json",
         "//neural/kernels:model_file",
         "@deps//:fmt",
-    ],
-)
-
-cc_library(
-    name = "batches",
-    srcs = ["batches.cc"],
-    hdrs = ["batches.h"],
-    implementation_deps = ["//base:parallel"],
-    deps = [
-        "//base:random",
-        "//io:safetensors",
-    ],
-)
-
-cc_library(
-    name = "experiment",
-    srcs = ["experiment.cc"],
-    hdrs = ["experiment.h"],
-    implementation_deps = [
-        ":run_list",
-        ":run_options",
-        "//base:error",
-        "//io:file",
-    ],
-    deps = [
-        ":learning",
-        ":presets",
-        ":results",
-        "//io:json",
-    ],
-)
-
-cc_library(
-    name = "fields",
-    srcs = ["fields.cc"],
-    hdrs = ["fields.h"],
-    deps = [
-        "//densities:field",
-        "//io:safetensors",
-        "@deps//:eigen",
-    ],
-)
-
-cc_library(
-    name = "learning",
-    srcs = ["learning.cc"],
-    hdrs = ["learning.h"],
-    implementation_deps = [
-        "//base:error",
-        "//base:parallel",
-        "//io:file",
-        "//neural:families",
-        "//neural:mixture_operator",
-        "//neural:ranks",
-        "//neural:trainer",
-        "@deps//:fmt",
-        "@libtorch",
-    ],
-    deps = [
-        ":batches",
-        "//io:json",
-        "//neural:compute",
-        "//neural:train_options",
-        "//neural/kernels:model_file",
-    ],
-)
-
-cc_library(
-    name = "mixture_cases",
-    srcs = ["mixture_cases.cc"],
-    hdrs = ["mixture_cases.h"],
-    implementation_deps = [
-        ":fields",
-        ":presets",
-        "//base:error",
-        "//densities:kde",
-        "//densities:scattered",
-        "//operators:condition",
-    ],
-    deps = [
-        ":learning",
-        "//densities:gaussian_mixture",
-        "@deps//:eigen",
-    ],
-)
-
-cc_library(
-    name = "mixture_scores",
-    srcs = ["mixture_scores.cc"],
-    hdrs = ["mixture_scores.h"],
-    implementation_deps = [
-        ":fields",
-        "//base:error",
-        "//base:parallel",
-        "//densities:marginals",
-        "//densities:mixture_fit",
-        "//operators:condition",
-    ],
-    deps = [
-        ":experiment",
-        ":mixture_cases",
-        "@deps//:eigen",
-    ],
-)
-
-cc_library(
-    name = "results",
-    srcs = ["results.cc"],
-    hdrs = ["results.h"],
-    implementation_deps = [
-        "//base:error",
-        "//io:file",
-    ],
-    deps = [
-        "//densities:field",
-        "//io:json",
-        "//io/plot:figure",
-    ],
-)
-
-cc_library(
-    name = "run_list",
-    srcs = ["run_list.cc"],
-    hdrs = ["run_list.h"],
-    implementation_deps = [
-        ":presets",
-        "//base:error",
-        "@deps//:fmt",
-    ],
-    deps = [
-        ":learning",
-        "//io:json",
-    ],
-)
-
-cc_library(
-    name = "run_options",
-    hdrs = ["run_options.h"],
-    deps = [
-        "//io:program",
-        "//neural:compute",
-        "//neural:ranks",
-        "@deps//:cli11",
     ],
 )
 
 condop_binary(
     name = "exact_joint",
-    srcs = ["exact_joint.cc"],
-    deps = [":mixture_scores"],
+    srcs = ["//experiments/conditioning_paper:exact_joint.cc"],
+    deps = ["//experiments/conditioning_paper:mixture_scores"],
 )
 
 condop_binary(
     name = "samples",
-    srcs = ["samples.cc"],
-    deps = [":mixture_scores"],
-)
-
-cc_library(
-    name = "holder_ball",
-    srcs = ["holder_ball.cc"],
-    hdrs = ["holder_ball.h"],
-    implementation_deps = [
-        ":fields",
-        ":presets",
-        "//base:error",
-        "//densities:holder",
-        "//densities:marginals",
-    ],
-    deps = [
-        "//base:random",
-        "//densities:field",
-        "//io:json",
-        "@deps//:eigen",
-    ],
+    srcs = ["//experiments/conditioning_paper:samples.cc"],
+    deps = ["//experiments/conditioning_paper:mixture_scores"],
 )
 
 condop_binary(
     name = "evaluate",
-    srcs = ["evaluate.cc"],
+    srcs = ["//experiments/conditioning_paper:evaluate.cc"],
     data = glob(["models/*"]),
     deps = [
-        ":mixture_scores",
-        ":presets",
-        "//io:program",
+        "//experiments/conditioning_paper:mixture_scores",
+        "//experiments/harness:presets",
+        "//io/terminal:program",
         "@deps//:fmt",
     ],
 )
 
 condop_binary(
     name = "functions",
-    srcs = ["functions.cc"],
+    srcs = ["//experiments/user_data:functions.cc"],
     visibility = ["//python:__pkg__"],
     deps = [
-        ":fields",
-        ":user_data",
-        ":user_program",
         "//base:error",
         "//base:parallel",
+        "//experiments/harness:fields",
+        "//experiments/user_data",
+        "//experiments/user_data:user_program",
         "@deps//:fmt",
     ],
 )
 
 condop_binary(
     name = "in_context",
-    srcs = ["in_context.cc"],
+    srcs = ["//experiments/conditioning_paper:in_context.cc"],
     deps = [
-        ":experiment",
-        ":fields",
-        ":holder_ball",
         "//base:parallel",
         "//densities:marginals",
+        "//experiments/conditioning_paper:holder_ball",
+        "//experiments/harness:experiment",
+        "//experiments/harness:fields",
         "//operators:condition",
         "@deps//:fmt",
     ],
@@ -328,10 +94,10 @@ condop_binary(
 
 condop_binary(
     name = "kde",
-    srcs = ["kde.cc"],
+    srcs = ["//experiments/conditioning_paper:kde.cc"],
     deps = [
-        ":mixture_scores",
         "//base:error",
+        "//experiments/conditioning_paper:mixture_scores",
     ],
 )
 
@@ -339,32 +105,32 @@ condop_binary(
     name = "report",
     srcs = ["report.cc"],
     deps = [
-        ":results",
         "//base:error",
-        "//io:program",
+        "//experiments/harness:results",
+        "//io/terminal:program",
         "@deps//:fmt",
     ],
 )
 
 condop_binary(
     name = "resolution",
-    srcs = ["resolution.cc"],
+    srcs = ["//experiments/conditioning_paper:resolution.cc"],
     deps = [
-        ":mixture_scores",
         "//base:error",
+        "//experiments/conditioning_paper:mixture_scores",
         "@deps//:fmt",
     ],
 )
 
 condop_binary(
     name = "universality",
-    srcs = ["universality.cc"],
+    srcs = ["//experiments/conditioning_paper:universality.cc"],
     deps = [
-        ":experiment",
-        ":fields",
-        ":holder_ball",
         "//base:error",
         "//base:parallel",
+        "//experiments/conditioning_paper:holder_ball",
+        "//experiments/harness:experiment",
+        "//experiments/harness:fields",
         "//operators:condition",
         "@deps//:fmt",
     ],
@@ -372,13 +138,13 @@ condop_binary(
 
 condop_binary(
     name = "whole_space",
-    srcs = ["whole_space.cc"],
+    srcs = ["//experiments/conditioning_paper:whole_space.cc"],
     deps = [
-        ":experiment",
-        ":fields",
         "//base:error",
         "//base:parallel",
         "//densities:gaussian_mixture",
+        "//experiments/harness:experiment",
+        "//experiments/harness:fields",
         "//operators:truncation_bounds",
         "@deps//:fmt",
     ],
@@ -387,11 +153,11 @@ condop_binary(
 condop_test(
     name = "cases_test",
     deps = [
-        ":batches",
-        ":holder_ball",
-        ":results",
         "//densities:marginals",
         "//densities:norms",
+        "//experiments/conditioning_paper:holder_ball",
+        "//experiments/harness:batches",
+        "//experiments/harness:results",
     ],
 )
 
@@ -413,7 +179,7 @@ condop_test(
         ":whole_space",
     ],
     deps = [
-        ":results",
+        "//experiments/harness:results",
         "//io:file",
         "//io:json",
         "//neural/kernels:model_file",
@@ -421,33 +187,16 @@ condop_test(
     ],
 )
 
-cc_library(
-    name = "torus",
-    srcs = ["torus.cc"],
-    hdrs = ["torus.h"],
-    implementation_deps = [
-        ":fields",
-        "//base:error",
-        "//neural/kernels:initial",
-    ],
-    deps = [
-        "//base:random",
-        "//io:json",
-        "//neural/kernels:runtime",
-        "@deps//:eigen",
-    ],
-)
-
 condop_binary(
     name = "teacher",
-    srcs = ["teacher.cc"],
+    srcs = ["//experiments/graph_paper:teacher.cc"],
     deps = [
-        ":experiment",
-        ":fields",
-        ":torus",
         "//base:error",
         "//base:parallel",
         "//densities:scattered",
+        "//experiments/graph_paper:torus",
+        "//experiments/harness:experiment",
+        "//experiments/harness:fields",
         "@deps//:eigen",
         "@deps//:fmt",
     ],
@@ -455,91 +204,37 @@ condop_binary(
 
 condop_binary(
     name = "graph_conditioning",
-    srcs = ["graph_conditioning.cc"],
+    srcs = ["//experiments/graph_paper:graph_conditioning.cc"],
     data = ["models/cascade_k3.safetensors"],
     deps = [
-        ":mixture_scores",
         "//base:error",
+        "//experiments/conditioning_paper:mixture_scores",
         "@deps//:fmt",
     ],
 )
 
 condop_binary(
     name = "poisson",
-    srcs = ["poisson.cc"],
+    srcs = ["//experiments/graph_paper:poisson.cc"],
     deps = [
-        ":experiment",
-        ":fields",
         "//base:error",
         "//base:parallel",
+        "//experiments/harness:experiment",
+        "//experiments/harness:fields",
         "//operators:graph_measure",
         "@deps//:fmt",
     ],
 )
 
-cc_library(
-    name = "cloud_files",
-    srcs = ["cloud_files.cc"],
-    hdrs = ["cloud_files.h"],
-    implementation_deps = [
-        ":user_data",
-        "//base:error",
-        "@deps//:fmt",
-    ],
-    deps = [
-        ":user_program",
-        "//io:json",
-        "//io:npy",
-        "@deps//:eigen",
-    ],
-)
-
-cc_library(
-    name = "user_data",
-    srcs = ["user_data.cc"],
-    hdrs = ["user_data.h"],
-    implementation_deps = [
-        ":fields",
-        "//base:error",
-        "//io:file",
-        "@deps//:boost",
-        "@deps//:fmt",
-    ],
-    deps = [
-        ":learning",
-        ":results",
-        "//io:npy",
-        "//neural/kernels:units",
-        "@deps//:eigen",
-    ],
-)
-
-cc_library(
-    name = "user_program",
-    srcs = ["user_program.cc"],
-    hdrs = ["user_program.h"],
-    implementation_deps = [
-        ":run_list",
-        ":run_options",
-        "//base:error",
-        "//io:file",
-    ],
-    deps = [
-        ":learning",
-        ":results",
-        "//io:npy",
-    ],
-)
-
 condop_binary(
     name = "clouds",
-    srcs = ["clouds.cc"],
+    srcs = ["//experiments/user_data:clouds.cc"],
     deps = [
-        ":cloud_files",
-        ":fields",
-        ":user_data",
         "//base:error",
         "//base:parallel",
+        "//experiments/harness:fields",
+        "//experiments/user_data",
+        "//experiments/user_data:cloud_files",
         "@deps//:fmt",
     ],
 )
@@ -555,31 +250,9 @@ condop_test(
         "//base:random",
         "//io:file",
         "//io:json",
-        "//io:npy",
+        "//io/arrays:npy",
         "@deps//:fmt",
     ],
-)
-
-cc_library(
-    name = "joints",
-    srcs = ["joints.cc"],
-    hdrs = ["joints.h"],
-    implementation_deps = [":shapes"],
-    deps = ["//base:random"],
-)
-
-cc_library(
-    name = "simulations",
-    srcs = ["simulations.cc"],
-    hdrs = ["simulations.h"],
-    implementation_deps = [
-        "//base:error",
-        "//estimator:conditional_density",
-        "//io:file",
-        "//io:table",
-        "@deps//:boost",
-    ],
-    deps = [":joints"],
 )
 
 condop_test(
@@ -595,7 +268,7 @@ condop_test(
     deps = [
         "//io:file",
         "//io:json",
-        "//io:safetensors",
+        "//io/arrays:safetensors",
         "@deps//:fmt",
     ],
 )

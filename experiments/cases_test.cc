@@ -5,9 +5,9 @@
 
 #include "densities/marginals.h"
 #include "densities/norms.h"
-#include "experiments/batches.h"
-#include "experiments/holder_ball.h"
-#include "experiments/results.h"
+#include "experiments/conditioning_paper/holder_ball.h"
+#include "experiments/harness/batches.h"
+#include "experiments/harness/results.h"
 #include "tools/testing/testing.h"
 
 namespace condop::experiments {

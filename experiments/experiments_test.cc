@@ -1,7 +1,7 @@
 // The experiments' programs, as a user runs them.
 #include <fmt/format.h>
 
-#include "experiments/results.h"
+#include "experiments/harness/results.h"
 #include "io/file.h"
 #include "io/json.h"
 #include "neural/kernels/model_file.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "experiments/episodes.h"
+#include "experiments/pretraining/episodes.h"
 #include "io/file.h"
 #include "io/json.h"
 #include "neural/kernels/model_file.h"
@@ -97,7 +97,7 @@ TEST_CASE("A misspelt preset key is refused") {
 TEST_CASE("The shipped weights are small, and come from their presets") {
   std::size_t bytes = 0;
   for (const char* suffix : {"", "_two"}) {
-    const std::string model = fmt::format("estimator/pretrained{}.safetensors", suffix);
+    const std::string model = fmt::format("estimator/weights/pretrained{}.safetensors", suffix);
     bytes += std::filesystem::file_size(model);
     const io::Json shipped = Record(model)["preset"].flatten();
     const io::Json preset =

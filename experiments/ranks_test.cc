@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/arrays/safetensors.h"
 #include "io/file.h"
 #include "io/json.h"
-#include "io/safetensors.h"
 #include "tools/testing/shell.h"
 #include "tools/testing/testing.h"
 

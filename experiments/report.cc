@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "experiments/results.h"
-#include "io/program.h"
+#include "experiments/harness/results.h"
+#include "io/terminal/program.h"
 
 namespace condop::experiments {
 namespace {

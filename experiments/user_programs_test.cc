@@ -6,9 +6,9 @@
 #include <functional>
 
 #include "base/random.h"
+#include "io/arrays/npy.h"
 #include "io/file.h"
 #include "io/json.h"
-#include "io/npy.h"
 #include "tools/testing/shell.h"
 #include "tools/testing/testing.h"
 

@@ -25,58 +25,6 @@ cc_library(
 )
 
 cc_library(
-    name = "program",
-    srcs = ["program.cc"],
-    hdrs = ["program.h"],
-    implementation_deps = ["//base:error"],
-    deps = ["@deps//:cli11"],
-)
-
-cc_library(
-    name = "progress",
-    srcs = ["progress.cc"],
-    hdrs = ["progress.h"],
-    implementation_deps = [
-        "@deps//:fmt",
-        "@deps//:indicators",
-    ],
-)
-
-cc_library(
-    name = "safetensors",
-    srcs = ["safetensors.cc"],
-    hdrs = ["safetensors.h"],
-    implementation_deps = [
-        ":json",
-        "//base:error",
-    ],
-)
-
-cc_library(
-    name = "csv",
-    srcs = ["csv.cc"],
-    hdrs = ["csv.h"],
-    implementation_deps = [
-        ":number",
-        "//base:error",
-        "@deps//:boost",
-        "@deps//:fmt",
-    ],
-)
-
-cc_library(
-    name = "npy",
-    srcs = ["npy.cc"],
-    hdrs = ["npy.h"],
-    implementation_deps = [
-        ":file",
-        ":number",
-        "//base:error",
-        "@deps//:fmt",
-    ],
-)
-
-cc_library(
     name = "number",
     srcs = ["number.cc"],
     hdrs = ["number.h"],
@@ -88,36 +36,13 @@ cc_library(
     srcs = ["table.cc"],
     hdrs = ["table.h"],
     implementation_deps = [
-        ":progress",
         "//base:error",
+        "//io/terminal:progress",
     ],
     deps = [
         ":cell_reader",
         ":file",
-        ":table_header",
-    ],
-)
-
-cc_library(
-    name = "table_header",
-    srcs = ["table_header.cc"],
-    hdrs = ["table_header.h"],
-    implementation_deps = [
-        ":number",
-        "//base:error",
-        "@deps//:boost",
-        "@deps//:fmt",
-    ],
-    deps = [":csv"],
-)
-
-cc_library(
-    name = "text_table",
-    srcs = ["text_table.cc"],
-    hdrs = ["text_table.h"],
-    implementation_deps = [
-        ":number",
-        "@deps//:fmt",
+        "//io/csv:table_header",
     ],
 )
 
@@ -126,30 +51,19 @@ condop_test(
     deps = [
         ":file",
         ":json",
-        ":npy",
-        ":safetensors",
+        "//io/arrays:npy",
+        "//io/arrays:safetensors",
     ],
 )
 
 condop_test(
     name = "table_test",
     deps = [
-        ":csv",
         ":file",
         ":number",
         ":table",
         "//base:random",
-    ],
-)
-
-cc_library(
-    name = "option_values",
-    srcs = ["option_values.cc"],
-    hdrs = ["option_values.h"],
-    implementation_deps = [
-        ":csv",
-        ":number",
-        "//base:error",
+        "//io/csv",
     ],
 )
 

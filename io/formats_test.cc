@@ -2,10 +2,10 @@
 #include <filesystem>
 #include <string>
 
+#include "io/arrays/npy.h"
+#include "io/arrays/safetensors.h"
 #include "io/file.h"
 #include "io/json.h"
-#include "io/npy.h"
-#include "io/safetensors.h"
 #include "tools/testing/testing.h"
 
 namespace condop::io {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "io/progress.h"
+#include "io/terminal/progress.h"
 
 namespace condop::io {
 namespace {

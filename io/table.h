@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "io/cell_reader.h"
+#include "io/csv/table_header.h"
 #include "io/file.h"
-#include "io/table_header.h"
 
 namespace condop::io {
 

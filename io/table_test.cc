@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/random.h"
-#include "io/csv.h"
+#include "io/csv/csv.h"
 #include "io/file.h"
 #include "io/number.h"
 #include "tools/testing/testing.h"

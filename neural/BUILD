@@ -1,7 +1,10 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools:rules.bzl", "condop_test")
 
-package(default_visibility = ["//:programs"])
+package(default_visibility = [
+    "//:programs",
+    "//neural:__subpackages__",
+])
 
 cc_library(
     name = "parameters",
@@ -9,7 +12,7 @@ cc_library(
     hdrs = ["parameters.h"],
     implementation_deps = ["//base:error"],
     deps = [
-        "//io:safetensors",
+        "//io/arrays:safetensors",
         "@libtorch",
     ],
 )
@@ -19,9 +22,9 @@ cc_library(
     srcs = ["neural_operator.cc"],
     hdrs = ["neural_operator.h"],
     implementation_deps = [
-        ":fused",
-        ":layers",
         "//neural/kernels:initial",
+        "//neural/layers",
+        "//neural/layers:fused",
         "@deps//:fmt",
         "@libtorch",
     ],
@@ -41,29 +44,18 @@ cc_library(
 )
 
 cc_library(
-    name = "checkpoint",
-    srcs = ["checkpoint.cc"],
-    hdrs = ["checkpoint.h"],
-    implementation_deps = ["//base:error"],
-    deps = [
-        "//io:json",
-        "//io:safetensors",
-    ],
-)
-
-cc_library(
     name = "trainer",
     srcs = ["trainer.cc"],
     hdrs = ["trainer.h"],
     implementation_deps = [
-        ":adam",
-        ":checkpoint",
         ":compute",
         ":ranks",
         "//base:error",
         "//base:random",
         "//io:file",
-        "//io:progress",
+        "//io/terminal:progress",
+        "//neural/training:checkpoint",
+        "//neural/training:optimizer",
         "@libtorch",
     ],
     deps = [
@@ -93,7 +85,7 @@ cc_library(
         ":ranks",
         "//base:error",
         "//base:parallel",
-        "//io:option_values",
+        "//io/terminal:option_values",
     ],
     linkopts = ["-fopenmp"],
     deps = ["@libtorch"],
@@ -114,114 +106,17 @@ condop_test(
 )
 
 cc_library(
-    name = "adam",
-    srcs = ["adam.cc"],
-    hdrs = ["adam.h"],
-    implementation_deps = [
-        ":ranks",
-        "@deps//:fmt",
-        "@libtorch",
-    ],
-    deps = [
-        ":parameters",
-        ":train_options",
-    ],
-)
-
-cc_library(
-    name = "fused",
-    srcs = ["fused.cc"],
-    hdrs = ["fused.h"],
-    implementation_deps = [
-        "//base:error",
-        "//base:memory",
-        "//base:parallel",
-        "//neural/kernels:attention",
-        "@libtorch",
-    ],
-    deps = [
-        ":parameters",
-        "//neural/kernels:pass",
-    ],
-)
-
-cc_library(
-    name = "compositions",
-    srcs = ["compositions.cc"],
-    hdrs = ["compositions.h"],
-    implementation_deps = [
-        ":layers",
-        "//base:error",
-        "//neural/kernels:geometry",
-        "@libtorch",
-    ],
-    deps = [
-        ":compute",
-        ":model",
-    ],
-)
-
-cc_library(
     name = "families",
     srcs = ["families.cc"],
     hdrs = ["families.h"],
     implementation_deps = [
-        ":compositions",
-        ":graph_transformer",
-        ":learned_basis",
-        ":mixture_operator",
         ":neural_operator",
-        ":transformer",
         "//base:error",
-    ],
-    deps = [
-        ":compute",
-        ":model",
-    ],
-)
-
-cc_library(
-    name = "layers",
-    srcs = ["layers.cc"],
-    hdrs = ["layers.h"],
-    implementation_deps = [
-        ":fused",
-        "//base:error",
-        "//neural/kernels:basis",
-        "@libtorch",
-    ],
-    deps = [
-        ":compute",
-        ":parameters",
-        "//base:random",
-    ],
-)
-
-cc_library(
-    name = "learned_basis",
-    srcs = ["learned_basis.cc"],
-    hdrs = ["learned_basis.h"],
-    implementation_deps = [
-        ":layers",
-        "//base:error",
-        "//neural/kernels:geometry",
-        "@libtorch",
-    ],
-    deps = [
-        ":compute",
-        ":model",
-    ],
-)
-
-cc_library(
-    name = "mixture_operator",
-    srcs = ["mixture_operator.cc"],
-    hdrs = ["mixture_operator.h"],
-    implementation_deps = [
-        ":layers",
-        "//base:error",
-        "//neural/kernels:geometry",
-        "@libtorch",
+        "//neural/models:compositions",
+        "//neural/models:graph_transformer",
+        "//neural/models:learned_basis",
+        "//neural/models:mixture_operator",
+        "//neural/models:transformer",
     ],
     deps = [
         ":compute",
@@ -235,70 +130,6 @@ cc_library(
     deps = [
         ":parameters",
         "//io:json",
-    ],
-)
-
-cc_library(
-    name = "transformer",
-    srcs = ["transformer.cc"],
-    hdrs = ["transformer.h"],
-    implementation_deps = [
-        ":layers",
-        "//base:error",
-        "//densities:grid",
-        "//neural/kernels:geometry",
-        "@libtorch",
-    ],
-    deps = [
-        ":compute",
-        ":model",
-    ],
-)
-
-condop_test(
-    name = "models_test",
-    size = "medium",
-    deps = [
-        ":families",
-        ":fused",
-        ":layers",
-        ":mixture_operator",
-        ":product_attention",
-        ":transformer",
-        "//densities:gaussian_mixture",
-        "//neural/kernels:architecture",
-        "@libtorch",
-    ],
-)
-
-cc_library(
-    name = "graph_transformer",
-    srcs = ["graph_transformer.cc"],
-    hdrs = ["graph_transformer.h"],
-    implementation_deps = [
-        ":layers",
-        "//base:error",
-        "//neural/kernels:geometry",
-        "@libtorch",
-    ],
-    deps = [
-        ":compute",
-        ":model",
-        ":product_attention",
-    ],
-)
-
-cc_library(
-    name = "product_attention",
-    srcs = ["product_attention.cc"],
-    hdrs = ["product_attention.h"],
-    implementation_deps = [
-        ":layers",
-        "//base:error",
-    ],
-    deps = [
-        "//io:json",
-        "@libtorch",
     ],
 )
 

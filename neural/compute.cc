@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "io/option_values.h"
+#include "io/terminal/option_values.h"
 #include "neural/ranks.h"
 
 namespace condop::neural {

@@ -3,12 +3,12 @@
 #include <memory>
 
 #include "base/error.h"
-#include "neural/compositions.h"
-#include "neural/graph_transformer.h"
-#include "neural/learned_basis.h"
-#include "neural/mixture_operator.h"
+#include "neural/models/compositions.h"
+#include "neural/models/graph_transformer.h"
+#include "neural/models/learned_basis.h"
+#include "neural/models/mixture_operator.h"
+#include "neural/models/transformer.h"
 #include "neural/neural_operator.h"
-#include "neural/transformer.h"
 
 namespace condop::neural {
 namespace {

@@ -7,9 +7,9 @@
 #include <ATen/ops/gelu.h>
 #include <fmt/format.h>
 
-#include "neural/fused.h"
 #include "neural/kernels/initial.h"
-#include "neural/layers.h"
+#include "neural/layers/fused.h"
+#include "neural/layers/layers.h"
 
 namespace condop::neural {
 namespace {

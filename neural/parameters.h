@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "io/safetensors.h"
+#include "io/arrays/safetensors.h"
 
 namespace condop::neural {
 

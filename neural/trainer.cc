@@ -11,11 +11,11 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "io/file.h"
-#include "io/progress.h"
-#include "neural/adam.h"
-#include "neural/checkpoint.h"
+#include "io/terminal/progress.h"
 #include "neural/compute.h"
 #include "neural/ranks.h"
+#include "neural/training/checkpoint.h"
+#include "neural/training/optimizer.h"
 
 namespace condop::neural {
 namespace {

@@ -13,7 +13,6 @@ cc_binary(
     ],
     additional_linker_inputs = ["exports.map"],
     copts = ["-fvisibility=hidden"],
-    # It carries its own C++ runtime and shows one symbol, so it cannot clash with PyTorch's.
     linkopts = [
         "-l:libstdc++.a",
         "-static-libgcc",
@@ -29,7 +28,7 @@ cc_binary(
         "//estimator:bands",
         "//estimator:conditional_density",
         "//estimator:distinct",
-        "//io:npy",
+        "//io/arrays:npy",
         "//neural/kernels:model_file",
         "//neural/kernels:runtime",
         "//neural/kernels:units",

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "densities/joint_file.h"
-#include "io/npy.h"
+#include "io/arrays/npy.h"
 #include "neural/kernels/model_file.h"
 #include "neural/kernels/runtime.h"
 #include "neural/kernels/units.h"

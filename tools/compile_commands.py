@@ -13,7 +13,7 @@ def bazel(*words: str) -> str:
 
 
 def main() -> None:
-    query = 'mnemonic("CppCompile", //... + //verification:fuzz_readers)'
+    query = 'mnemonic("CppCompile", //... + //tools/fuzzing:fuzz_readers)'
     actions = json.loads(bazel("aquery", "--output=jsonproto", query))
     external = f"{bazel('info', 'output_base').strip()}/external/"
     entries = {}

@@ -1,12 +1,12 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "densities/joint_file.h"
-#include "io/option_values.h"
-#include "io/program.h"
-#include "verification/limit_statements.h"
-#include "verification/report_options.h"
-#include "verification/statements.h"
-#include "verification/user_pair.h"
+#include "io/terminal/option_values.h"
+#include "io/terminal/program.h"
+#include "verification/conditioning_paper/limit_statements.h"
+#include "verification/conditioning_paper/statements.h"
+#include "verification/conditioning_paper/user_pair.h"
+#include "verification/harness/report_options.h"
 
 namespace condop::verification {
 namespace {

@@ -1,13 +1,13 @@
 #include <cmath>
 #include <map>
 
+#include "io/arrays/npy.h"
 #include "io/file.h"
-#include "io/npy.h"
 #include "tools/testing/shell.h"
 #include "tools/testing/testing.h"
-#include "verification/families.h"
-#include "verification/inequality.h"
-#include "verification/limit.h"
+#include "verification/conditioning_paper/families.h"
+#include "verification/harness/inequality.h"
+#include "verification/harness/limit.h"
 
 namespace condop::verification {
 namespace {

@@ -1,8 +1,8 @@
 #include "base/parallel.h"
-#include "io/program.h"
+#include "io/terminal/program.h"
 #include "neural/compute.h"
-#include "verification/graph_statements.h"
-#include "verification/report_options.h"
+#include "verification/graph_paper/graph_statements.h"
+#include "verification/harness/report_options.h"
 
 namespace condop::verification {
 namespace {

@@ -5,7 +5,7 @@
 #include "io/json.h"
 #include "tools/testing/shell.h"
 #include "tools/testing/testing.h"
-#include "verification/claim.h"
+#include "verification/harness/claim.h"
 
 namespace condop::verification {
 namespace {

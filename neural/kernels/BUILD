@@ -6,7 +6,7 @@ cc_library(
     name = "basis",
     srcs = ["basis.cc"],
     hdrs = ["basis.h"],
-    implementation_deps = ["//io:safetensors"],
+    implementation_deps = ["//io/arrays:safetensors"],
 )
 
 cc_library(
@@ -15,7 +15,7 @@ cc_library(
     hdrs = ["architecture.h"],
     implementation_deps = [
         "//base:error",
-        "//io:safetensors",
+        "//io/arrays:safetensors",
     ],
     deps = [
         ":basis",
@@ -34,7 +34,7 @@ cc_library(
     deps = [
         ":architecture",
         "//io:json",
-        "//io:safetensors",
+        "//io/arrays:safetensors",
     ],
 )
 
@@ -58,7 +58,7 @@ cc_library(
         ":architecture",
         ":pass",
         ":simd",
-        "//io:safetensors",
+        "//io/arrays:safetensors",
     ],
 )
 
@@ -72,7 +72,7 @@ cc_library(
     hdrs = ["pass.h"],
     implementation_deps = [
         "//base:parallel",
-        "//io:safetensors",
+        "//io/arrays:safetensors",
         "@deps//:fmt",
     ],
     deps = [
@@ -106,7 +106,7 @@ cc_library(
     hdrs = ["integral.h"],
     implementation_deps = [
         "//base:parallel",
-        "//io:safetensors",
+        "//io/arrays:safetensors",
     ],
     deps = [
         ":buffer",
@@ -120,7 +120,7 @@ cc_library(
     srcs = ["pointwise.cc"],
     hdrs = ["pointwise.h"],
     implementation_deps = [
-        "//io:safetensors",
+        "//io/arrays:safetensors",
         "@deps//:fmt",
     ],
     deps = [
@@ -137,7 +137,7 @@ cc_library(
     implementation_deps = ["//base:random"],
     deps = [
         ":architecture",
-        "//io:safetensors",
+        "//io/arrays:safetensors",
     ],
 )
 
@@ -159,7 +159,7 @@ cc_library(
     implementation_deps = ["//base:error"],
     deps = [
         "//io:json",
-        "//io:safetensors",
+        "//io/arrays:safetensors",
         "@deps//:eigen",
     ],
 )

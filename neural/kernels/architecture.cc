@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "io/safetensors.h"
+#include "io/arrays/safetensors.h"
 
 namespace condop::kernels {
 

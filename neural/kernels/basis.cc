@@ -4,7 +4,7 @@
 #include <complex>
 #include <numbers>
 
-#include "io/safetensors.h"
+#include "io/arrays/safetensors.h"
 
 namespace condop::kernels {
 namespace {

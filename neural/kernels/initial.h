@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "io/safetensors.h"
+#include "io/arrays/safetensors.h"
 #include "neural/kernels/architecture.h"
 
 namespace condop::kernels {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "io/safetensors.h"
+#include "io/arrays/safetensors.h"
 
 namespace condop::kernels {
 namespace {

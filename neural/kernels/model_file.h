@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/arrays/safetensors.h"
 #include "io/json.h"
-#include "io/safetensors.h"
 #include "neural/kernels/architecture.h"
 
 namespace condop::kernels {

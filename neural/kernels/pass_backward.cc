@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "io/safetensors.h"
+#include "io/arrays/safetensors.h"
 #include "neural/kernels/pass.h"
 
 namespace condop::kernels {

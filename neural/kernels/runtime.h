@@ -1,7 +1,7 @@
 // Applies a trained operator (see architecture.h) without LibTorch, at any resolution.
 #pragma once
 
-#include "io/safetensors.h"
+#include "io/arrays/safetensors.h"
 #include "neural/kernels/architecture.h"
 #include "neural/kernels/pass.h"
 #include "neural/kernels/simd.h"

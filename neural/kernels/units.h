@@ -4,8 +4,8 @@
 #include <Eigen/Core>
 #include <vector>
 
+#include "io/arrays/safetensors.h"
 #include "io/json.h"
-#include "io/safetensors.h"
 
 namespace condop::kernels {
 

@@ -1,0 +1,86 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//cli:__subpackages__"])
+
+cc_library(
+    name = "fit_pictures",
+    srcs = ["fit_pictures.cc"],
+    hdrs = ["fit_pictures.h"],
+    implementation_deps = [
+        ":report",
+        "//base:random",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":picture",
+        "//cli:fit",
+        "//cli/input:queries",
+    ],
+)
+
+cc_library(
+    name = "summary",
+    srcs = ["summary.cc"],
+    hdrs = ["summary.h"],
+    implementation_deps = [
+        "//base:error",
+        "@deps//:fmt",
+    ],
+    deps = [
+        "//cli:arguments",
+        "//estimator:bands",
+        "//io/csv",
+        "//operators:univariate",
+    ],
+)
+
+cc_library(
+    name = "report",
+    srcs = ["report.cc"],
+    hdrs = ["report.h"],
+    implementation_deps = [
+        "//base:error",
+        "//io/terminal:text_table",
+    ],
+    deps = [
+        ":summary",
+        "//base:version",
+        "//io:json",
+    ],
+)
+
+cc_library(
+    name = "picture",
+    srcs = ["picture.cc"],
+    hdrs = ["picture.h"],
+    implementation_deps = [
+        "//densities:sample_statistics",
+        "@deps//:fmt",
+    ],
+    deps = [
+        "//estimator:bands",
+        "//io/plot:figure",
+        "//operators:univariate",
+    ],
+)
+
+cc_library(
+    name = "grid_export",
+    srcs = ["grid_export.cc"],
+    hdrs = ["grid_export.h"],
+    implementation_deps = [
+        ":report",
+        "//base:error",
+        "//densities:grid",
+        "//io:file",
+        "//io/arrays:npy",
+        "//io/csv",
+        "//io/terminal:option_values",
+    ],
+    deps = [
+        ":summary",
+        "//cli:arguments",
+        "//cli:fit",
+        "//cli/input:queries",
+    ],
+)

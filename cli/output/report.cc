@@ -1,0 +1,140 @@
+#include "cli/output/report.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+
+#include "base/error.h"
+#include "io/terminal/text_table.h"
+
+namespace condop::cli {
+namespace {
+
+std::vector<std::string> Header(const Report& report) {
+  std::vector<std::string> names = report.levels.ColumnNames();
+  names.insert(names.begin(), report.fact_names.begin(), report.fact_names.end());
+  names.insert(names.begin(), report.given_names.begin(), report.given_names.end());
+  return names;
+}
+
+// Enough digits to resolve a hundredth of `spread`, whatever the units and the offset.
+std::string Rounded(double value, double spread) {
+  if (spread <= 0) return fmt::to_string(value);
+  const int last = static_cast<int>(std::floor(std::log10(spread))) - 2;
+  if (last >= -7 && last <= 6) return fmt::format("{:.{}f}", value, std::max(0, -last));
+  const double first = std::floor(std::log10(std::max(std::abs(value), spread)));
+  return fmt::format("{:.{}e}", value, std::min(static_cast<int>(first) - last, 16));
+}
+
+// A line for each value, and a column for each row of the report.
+std::string MassTable(const Report& report) {
+  if (report.point_masses.empty()) return "";
+  std::vector<std::vector<std::string>> lines = {{"value"}};
+  for (const double value : report.point_masses) lines.push_back({fmt::to_string(value)});
+  for (const ReportRow& row : report.rows) {
+    lines[0].push_back("at " + Plain(row.given[0]) +
+                       (row.given.size() > 1 ? ", " + Plain(row.given[1]) : ""));
+    for (std::size_t k = 0; k < row.masses.size(); ++k)
+      lines[1 + k].push_back(fmt::format("{:.3f}", row.masses[k]));
+  }
+  return "\nThe probability of each point mass:\n\n" + io::AlignColumns(lines);
+}
+
+std::string Table(const Report& report) {
+  if (report.rows.empty()) return report.heading;
+  std::vector<double> spreads;
+  for (const ReportRow& row : report.rows) spreads.push_back(row.summary.spread);
+  const double finest = std::ranges::min(spreads);
+
+  std::vector<std::vector<std::string>> lines = {Header(report)};
+  for (const auto& [given, facts, summary, masses] : report.rows) {
+    // Rows share their decimals, unless their spreads are far apart.
+    const auto rounded = [&](double x) {
+      if (std::ranges::binary_search(report.point_masses, x)) return fmt::to_string(x);
+      return Rounded(x, std::max(finest, summary.spread / 10));
+    };
+    auto& line = lines.emplace_back();
+    for (const io::Json& value : given) line.push_back(Plain(value));
+    for (const io::Json& fact : facts) line.push_back(Plain(fact, 4));
+    line.push_back(rounded(summary.mean));
+    line.push_back(rounded(summary.mode));
+    for (const double quantile : summary.quantiles) line.push_back(rounded(quantile));
+    for (const auto& region : summary.regions)
+      line.push_back(RegionText(region, rounded, /*brief=*/true));
+    for (const auto& [lower, upper] : summary.quantile_bands)
+      line.insert(line.end(), {rounded(lower), rounded(upper)});
+  }
+  return report.heading + "\n" + io::AlignColumns(lines) + MassTable(report);
+}
+
+std::string Csv(const Report& report) {
+  io::CsvWriter writer;
+  for (const auto& [given, facts, summary, masses] : report.rows) {
+    for (const io::Json& value : given) WriteCell(writer, value);
+    for (const io::Json& fact : facts) WriteCell(writer, fact);
+    summary.Write(writer);
+    for (const double mass : masses) writer.Number(mass);
+    writer.EndRow();
+  }
+  std::vector<std::string> names = Header(report);
+  for (const double value : report.point_masses) names.push_back(fmt::format("mass{}", value));
+  return io::CsvHeader(names) + writer.text();
+}
+
+std::string Json(const Report& report) {
+  io::Json json = {{"version", kVersion}};
+  json.update(report.about);
+  io::Json& rows = json["conditionals"] = io::Json::array();
+  for (const auto& [given, facts, summary, masses] : report.rows) {
+    io::Json row = {{"given", given.size() == 1 ? given[0] : given}};
+    for (std::size_t i = 0; i < facts.size(); ++i) row[report.fact_names[i]] = facts[i];
+    row.update({{"mean", summary.mean},
+                {"mode", summary.mode},
+                {"quantiles", io::Json::object()},
+                {"hdr", io::Json::object()}});
+    for (std::size_t i = 0; i < summary.quantiles.size(); ++i) {
+      row["quantiles"][fmt::to_string(report.levels.quantiles[i])] = summary.quantiles[i];
+    }
+    for (std::size_t i = 0; i < summary.regions.size(); ++i) {
+      io::Json& region = row["hdr"][fmt::to_string(report.levels.regions[i])];
+      for (const auto& [lower, upper] : summary.regions[i]) region.push_back({lower, upper});
+    }
+    for (std::size_t i = 0; i < summary.quantile_bands.size(); ++i) {
+      const auto& [lower, upper] = summary.quantile_bands[i];
+      row["quantile_bands"][fmt::to_string(report.levels.quantiles[i])] = {lower, upper};
+    }
+    for (std::size_t k = 0; k < masses.size(); ++k) {
+      row["point_masses"].push_back({{"value", report.point_masses[k]}, {"mass", masses[k]}});
+    }
+    rows.push_back(std::move(row));
+  }
+  return io::DumpJson(json, 2) + "\n";
+}
+
+}  // namespace
+
+std::string Render(const Report& report, std::string_view format) {
+  return format == "json" ? Json(report) : format == "csv" ? Csv(report) : Table(report);
+}
+
+void WriteCell(io::CsvWriter& writer, const io::Json& value) {
+  value.is_string() ? writer.Text(value.get<std::string>()) : writer.Number(value.get<double>());
+}
+
+std::string Plain(const io::Json& value, int digits) {
+  if (value.is_string()) return value.get<std::string>();
+  return value.is_number_float() ? fmt::format("{:.{}g}", value.get<double>(), digits)
+                                 : io::DumpJson(value);
+}
+
+void Print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
+    Refuse("cannot write to standard output: {}", std::strerror(errno));
+  }
+}
+
+void Note(std::string_view text) { fmt::print(stderr, "note: {}\n", text); }
+
+}  // namespace condop::cli

@@ -1,0 +1,65 @@
+#include "cli/output/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace condop::cli {
+namespace {
+
+double Spread(const operators::Univariate& distribution, double mode) {
+  const std::vector<operators::Atom>& atoms = distribution.atoms();
+  if (atoms.empty()) return 1 / distribution.Pdf(mode);
+  if (distribution.nodes().empty())
+    return (atoms.back().value - atoms.front().value) / static_cast<double>(atoms.size());
+  return distribution.cumulative().back() / std::ranges::max(distribution.density());
+}
+
+}  // namespace
+
+Levels::Levels(const Arguments& arguments, std::string_view default_regions)
+    : quantiles(Probabilities("--quantiles", arguments.quantiles.value_or("0.05,0.5,0.95"))),
+      regions(Probabilities("--hdr", arguments.hdr.value_or(std::string(default_regions)))) {
+  if (arguments.bands.empty()) return;
+  const std::vector<double> levels = Probabilities("--bands", arguments.bands);
+  Require(levels.size() == 1, "--bands takes one probability, such as 0.9");
+  bands = levels[0];
+}
+
+std::vector<std::string> Levels::ColumnNames() const {
+  std::vector<std::string> names = {"mean", "mode"};
+  for (const double level : quantiles) names.push_back(fmt::format("q{}", level));
+  for (const double level : regions) names.push_back(fmt::format("hdr{}", level));
+  for (const double level : bands ? quantiles : std::vector<double>()) {
+    names.insert(names.end(), {fmt::format("q{}_lower", level), fmt::format("q{}_upper", level)});
+  }
+  return names;
+}
+
+Summary::Summary(const operators::Univariate& distribution, const Levels& levels,
+                 const std::optional<estimator::Band>& band)
+    : mean(distribution.Mean()), mode(distribution.Mode()), spread(Spread(distribution, mode)) {
+  for (const double level : levels.quantiles) {
+    quantiles.push_back(distribution.Quantile(level));
+    if (band) quantile_bands.push_back(band->Quantile(level));
+  }
+  for (const double level : levels.regions)
+    regions.push_back(distribution.HighestDensityRegion(level));
+}
+
+void Summary::Write(io::CsvWriter& writer) const {
+  writer.Number(mean);
+  writer.Number(mode);
+  for (const double quantile : quantiles) writer.Number(quantile);
+  for (const auto& region : regions) {
+    writer.Text(RegionText(region, [](double x) { return fmt::to_string(x); }));
+  }
+  for (const auto& [lower, upper] : quantile_bands) {
+    writer.Number(lower);
+    writer.Number(upper);
+  }
+}
+
+}  // namespace condop::cli

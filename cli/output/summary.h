@@ -1,0 +1,54 @@
+// The numbers that describe one conditional, and their columns in every output format.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/arguments.h"
+#include "estimator/bands.h"
+#include "io/csv/csv.h"
+#include "operators/univariate.h"
+
+namespace condop::cli {
+
+struct Levels {
+  std::vector<double> quantiles;
+  std::vector<double> regions;
+  std::optional<double> bands;
+
+  Levels(const Arguments& arguments, std::string_view default_regions);
+
+  // mean, mode, q0.05, ..., hdr0.9, ..., q0.05_lower, q0.05_upper, ...
+  [[nodiscard]] std::vector<std::string> ColumnNames() const;
+};
+
+struct Summary {
+  double mean;
+  double mode;
+  double spread;  // The width of the highest peak, which decides how many digits to show.
+  std::vector<double> quantiles;
+  std::vector<std::vector<operators::Interval>> regions;
+  std::vector<operators::Interval> quantile_bands;
+
+  Summary(const operators::Univariate& distribution, const Levels& levels,
+          const std::optional<estimator::Band>& band = {});
+
+  void Write(io::CsvWriter& writer) const;
+};
+
+// As "[1, 2] [3, 4]". With `brief`, a single value stands without brackets.
+template <class Format>
+[[nodiscard]] std::string RegionText(const std::vector<operators::Interval>& region,
+                                     const Format& format, bool brief = false) {
+  std::string text;
+  for (const auto& [lower, upper] : region) {
+    text += text.empty() ? "" : " ";
+    text +=
+        brief && lower == upper ? format(lower) : "[" + format(lower) + ", " + format(upper) + "]";
+  }
+  return text;
+}
+
+}  // namespace condop::cli

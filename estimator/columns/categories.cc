@@ -1,0 +1,63 @@
+#include "estimator/columns/categories.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.h"
+
+namespace condop::estimator {
+
+Categories::Categories(Samples& samples, int axis) {
+  std::vector<double>& column = samples.given[axis];
+  for (const double value : column) {
+    const auto place = std::ranges::lower_bound(levels_, value);
+    if (place == levels_.end() || *place != value) levels_.insert(place, value);
+    Require(size() <= kMaxLevels, "a category may have at most {} levels", kMaxLevels);
+  }
+  for (double& value : column)
+    value = static_cast<double>(std::ranges::lower_bound(levels_, value) - levels_.begin());
+
+  double total = 0;
+  for (std::int64_t i = 0; i < samples.size(); ++i) total += samples.Weight(i);
+  // Two rows of the middle rank keep a rare level from the ends.
+  std::vector<double> weights(size(), 2 * total / samples.EffectiveRows());
+  std::vector<double> ranks(size());
+  one_by_one_ = size() >= 30 && samples.size() < 20L * size();
+  std::vector<double> own;  // Each row's term in its level's rank.
+  double below = 0;
+  for (std::int64_t first = 0, end = 0; first < samples.size(); first = end) {
+    double tied = 0;
+    for (; end < samples.size() && samples.target[end] == samples.target[first]; ++end)
+      tied += samples.Weight(end);
+    for (std::int64_t i = first; i < end; ++i) {
+      const auto level = static_cast<std::size_t>(column[i]);
+      ranks[level] += samples.Weight(i) * (below + tied / 2 - total / 2);
+      if (one_by_one_) own.push_back(samples.Weight(i) * (below + tied / 2 - total / 2));
+      weights[level] += samples.Weight(i);
+    }
+    below += tied;
+  }
+
+  std::vector<int> order(size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto score = [&](int level) { return ranks[level] / weights[level]; };
+  std::ranges::stable_sort(order, {}, score);
+  places_.resize(size());
+  for (int place = 0; place < size(); ++place) places_[order[place]] = place;
+  for (std::int64_t i = 0; i < samples.size(); ++i) {
+    const auto level = static_cast<std::size_t>(column[i]);
+    column[i] = places_[level];
+    if (!one_by_one_) continue;
+    const double without = (ranks[level] - own[i]) / (weights[level] - samples.Weight(i));
+    const auto above = std::ranges::lower_bound(order, without, {}, score);
+    column[i] = static_cast<double>(std::min(above, order.end() - 1) - order.begin());
+  }
+}
+
+std::optional<double> Categories::Place(double level) const {
+  const auto found = std::ranges::lower_bound(levels_, level);
+  if (found == levels_.end() || *found != level) return std::nullopt;
+  return places_[found - levels_.begin()];
+}
+
+}  // namespace condop::estimator

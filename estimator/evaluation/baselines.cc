@@ -1,0 +1,77 @@
+#include "estimator/evaluation/baselines.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "densities/sample_statistics.h"
+
+namespace condop::estimator {
+
+using Eigen::ArrayXd;
+using Eigen::Index;
+
+TargetBins::TargetBins(std::span<const double> sorted, int most) {
+  auto first = sorted.begin();
+  for (int k = 1; k <= most && first != sorted.end(); ++k) {
+    auto end = std::ranges::upper_bound(
+        sorted, densities::SortedQuantile(sorted, static_cast<double>(k) / most));
+    // A common last value gets a bin of its own, as a common first one does.
+    if (const auto last = std::ranges::lower_bound(sorted, sorted.back()); k < most && last > first)
+      end = std::min(end, last);
+    if (end <= first) continue;
+    medians.push_back(first[(end - first) / 2]);
+    if (end != sorted.end()) edges.push_back(std::midpoint(end[-1], *end));
+    first = end;
+  }
+}
+
+Index TargetBins::Locate(double value) const {
+  return std::ranges::lower_bound(edges, value) - edges.begin();
+}
+
+Baselines::Baselines(const Samples& samples, const std::array<bool, kMaxGivens>& category,
+                     const TargetBins& bins) {
+  constexpr double kPriorRows = 16;
+  constexpr Index kMostRows = 5000;
+  const Index edges = std::ssize(bins.edges);
+  ArrayXd counts = ArrayXd::Zero(edges + 1);
+  for (Index i = 0; i < samples.size(); ++i)
+    counts[bins.Locate(samples.target[i])] += samples.Weight(i);
+  counts = counts * (samples.EffectiveRows() / counts.sum()) +
+           kPriorRows / static_cast<double>(edges + 1);
+  std::partial_sum(counts.begin(), counts.end(), counts.begin());
+  unconditional_ = counts.head(edges) / counts[edges];
+
+  const Index stride = (samples.size() - 1) / kMostRows + 1;
+  const Samples few = samples.Where([&](Index i) { return i % stride == 0; });
+  const auto bandwidth = [&](const std::vector<double>& column) {
+    // The rule's rate is for one axis, and here there are more.
+    return densities::RobustSilvermanBandwidth(few.Representatives(column)) *
+           std::pow(few.EffectiveRows(), 0.2 - 1 / (5 + static_cast<double>(few.given.size())));
+  };
+  for (std::size_t a = 0; a < few.given.size(); ++a) {
+    given_.emplace_back(ArrayXd::Map(few.given[a].data(), few.size()));
+    bandwidths_.push_back(category[a] ? 0 : bandwidth(few.given[a]));
+  }
+  weights_ = ArrayXd::NullaryExpr(few.size(), [&](Index i) { return few.Weight(i); });
+  for (const double x : few.target) bins_.push_back(bins.Locate(x));
+  const double scale = std::numbers::sqrt2 * bandwidth(few.target) + 1e-300;
+  steps_ = Eigen::MatrixXd::NullaryExpr(edges, edges + 1, [&](Index e, Index k) {
+    return std::erfc((bins.medians[k] - bins.edges[e]) / scale) / 2;
+  });
+}
+
+ArrayXd Baselines::PlugIn(const Point& given) const {
+  ArrayXd squares = ArrayXd::Zero(weights_.size());
+  for (std::size_t a = 0; a < given_.size(); ++a) {
+    squares += ((given_[a] - given[a]).abs() / (bandwidths_[a] + 1e-300)).min(1e6).square();
+  }
+  const ArrayXd near = weights_ * ((squares.minCoeff() - squares) / 2).max(-100).exp();
+  Eigen::VectorXd mass = Eigen::VectorXd::Zero(steps_.cols());
+  for (Index i = 0; i < near.size(); ++i) mass[bins_[i]] += near[i];
+  return steps_ * mass / mass.sum();
+}
+
+}  // namespace condop::estimator

@@ -1,0 +1,54 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = [
+    "//:programs",
+    "//estimator:__subpackages__",
+])
+
+cc_library(
+    name = "spline",
+    srcs = ["spline.cc"],
+    hdrs = ["spline.h"],
+)
+
+cc_library(
+    name = "feature_spec",
+    srcs = ["feature_spec.cc"],
+    hdrs = ["feature_spec.h"],
+    implementation_deps = [
+        ":plug_in",
+        "//base:error",
+    ],
+    deps = [
+        ":binning",
+        "//io:json",
+        "//io/arrays:safetensors",
+        "//neural/kernels:model_file",
+    ],
+)
+
+cc_library(
+    name = "plug_in",
+    srcs = ["plug_in.cc"],
+    hdrs = ["plug_in.h"],
+    deps = ["@deps//:eigen"],
+)
+
+cc_library(
+    name = "binning",
+    srcs = ["binning.cc"],
+    hdrs = ["binning.h"],
+    implementation_deps = ["//base:parallel"],
+    deps = [
+        ":warp",
+        "//estimator:samples",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "warp",
+    srcs = ["warp.cc"],
+    hdrs = ["warp.h"],
+    deps = ["//operators:univariate"],
+)

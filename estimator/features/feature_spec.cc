@@ -1,0 +1,209 @@
+#include "estimator/features/feature_spec.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "base/error.h"
+#include "estimator/features/plug_in.h"
+
+namespace condop::estimator {
+namespace {
+
+using Eigen::ArrayXd;
+using Eigen::ArrayXf;
+using Eigen::ArrayXXf;
+using Eigen::Index;
+
+// For 1,000 rows; they shrink as n^(-1/5).
+struct Smoothing {
+  std::vector<Bandwidths> plug_ins;  // The first is the one that the operator corrects.
+  std::array<Bandwidths, 2> aligned;
+  float narrow_trend;
+  float wide_trend;
+};
+
+Smoothing SmoothingOf(const Recipe& recipe) {
+  if (recipe.givens == 1) {
+    return {{{0.03F, 0.06F},
+             {0.01F, 0.025F},
+             {0.01F, 0.12F},
+             {0.02F, 2.0F},
+             {0.03F, 0.2F},
+             {0.06F, 0.03F},
+             {0.07F, 0.12F}},
+            {{{0.035F, 0.12F}, {0.025F, 2.0F}}},
+            0.06F,
+            0.14F};
+  }
+  return {{{0.04F, 0.11F, 0.11F},
+           {0.02F, 0.06F, 0.06F},
+           {0.015F, 0.2F, 0.2F},
+           {0.02F, 2.0F, 2.0F},
+           {0.025F, 0.05F, 2.0F},
+           {0.025F, 2.0F, 0.05F},
+           {0.035F, 0.06F, 0.22F},
+           {0.035F, 0.22F, 0.06F},
+           {0.08F, 0.07F, 0.07F}},
+          {{{0.04F, 0.18F, 0.18F}, {0.025F, 2.0F, 2.0F}}},
+          0.1F,
+          0.22F};
+}
+
+std::vector<std::string> AxisNames(const Recipe& recipe) {
+  std::vector<std::string> names = {"target", "given", "second"};
+  names.resize(1 + recipe.givens);
+  return names;
+}
+
+std::vector<std::string> ChannelNames(const Recipe& recipe) {
+  const Smoothing smoothing = SmoothingOf(recipe);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < smoothing.plug_ins.size(); ++i)
+    names.push_back(fmt::format("plug_in_{}", i));
+  for (const char* frame : {"narrow_warped", "wide_warped", "wide_raw"}) {
+    for (std::size_t i = 0; i < smoothing.aligned.size(); ++i) {
+      names.push_back(fmt::format("aligned_{}_{}", frame, i));
+    }
+  }
+  names.insert(names.end(), {"counts", "residual", "spread", "rows"});
+  for (const std::string& axis : AxisNames(recipe)) {
+    for (const char* name : {"counts", "jacobian", "resolution", "in_range"}) {
+      names.push_back(fmt::format("{}_{}", axis, name));
+    }
+    if (recipe.version >= 2) names.push_back(axis + "_labels");
+  }
+  return names;
+}
+
+ArrayXd Edges(const Warp& warp, Index cells) {
+  return ArrayXd::Map(Cells(warp, cells).edges().data(), cells + 1);
+}
+
+// The same trend in the target's own units, where noise is more often additive.
+Trend Unwarp(const Trend& trend, const Warp& warp) {
+  const auto inverse = [&](const ArrayXd& u) {
+    return ArrayXd(u.max(0.005).min(0.995).unaryExpr(
+        [&](double level) { return warp.reference.Quantile(level); }));
+  };
+  const ArrayXd spread =
+      (inverse(trend.centre + trend.spread) - inverse(trend.centre - trend.spread)) / 2;
+  return {inverse(trend.centre), spread.max(std::numeric_limits<double>::min())};
+}
+
+std::vector<ArrayXf> AxisChannels(const Warp& warp, const ArrayXf& counts, const Recipe& recipe) {
+  const Index cells = counts.size();
+  const ArrayXd edges = Edges(warp, cells);
+  const ArrayXd widths = (edges.tail(cells) - edges.head(cells)).max(1e-3 * warp.resolution);
+  const ArrayXd log_widths = widths.log();
+  const ArrayXd inside = edges.max(warp.range.lower).min(warp.range.upper);
+  std::vector<ArrayXf> channels = {
+      counts.log1p() / 2 - 1,
+      (log_widths.segment(cells / 4, cells - cells / 4 * 2).mean() - log_widths)
+          .asinh()
+          .cast<float>(),
+      (warp.resolution / widths).log1p().cast<float>(),
+      ((inside.tail(cells) - inside.head(cells)) / widths).cast<float>()};
+  if (recipe.version >= 2) channels.emplace_back(ArrayXf::Constant(cells, warp.labels ? 1 : 0));
+  return channels;
+}
+
+}  // namespace
+
+kernels::InputDescription Describe(const Recipe& recipe) {
+  Require(recipe.version == 1 || recipe.version == 2,
+          "the recipe has version {}, and this release knows versions 1 and 2", recipe.version);
+  Require(recipe.givens >= 1 && recipe.givens <= recipe.version,
+          "givens must be 1, or 2 in a recipe of version 2");
+  Require(recipe.givens == 1 || recipe.given_cells <= 32,
+          "with two givens, given_cells must be at most 32");
+  for (const int cells : {recipe.target_cells, recipe.given_cells}) {
+    Require(cells >= 8 && cells <= 512, "target_cells and given_cells must be from 8 to 512");
+  }
+  Require(recipe.max_rows >= 100 && recipe.max_rows <= 10'000'000,
+          "max_rows must be from 100 to 10,000,000");
+  std::vector<std::int64_t> grid(1 + recipe.givens, recipe.given_cells);
+  grid[0] = recipe.target_cells;
+  return {.kind = kernels::InputKind::kSamples,
+          .axes = AxisNames(recipe),
+          .grid = grid,
+          .channels = ChannelNames(recipe),
+          .domain = recipe};
+}
+
+Recipe RecipeOf(const kernels::Model& model) {
+  const auto recipe = io::ReadSettings<Recipe>(model.input.domain);
+  const kernels::InputDescription expected = Describe(recipe);
+  Require(model.input.axes == expected.axes && model.input.channels == expected.channels &&
+              model.architecture.out_channels == 1,
+          "the model's axes or channels are not those of its recipe");
+  return recipe;
+}
+
+io::FloatArray OperatorInput(const BinnedSamples& binned, const Recipe& recipe) {
+  const double rows = std::min<double>(binned.counts.sum(), recipe.max_rows);
+  const ArrayXXf counts = (binned.counts * (rows / binned.counts.sum())).cast<float>();
+  const Index targets = counts.rows();
+  const Index givens = counts.cols();
+  const auto shrink = static_cast<float>(std::pow(rows / 1000, -0.2));
+  const Index second = binned.second_cells();
+  const Index first = givens / second;
+  const Smoothing smoothing = SmoothingOf(recipe);
+  const auto shrunk = [&](Bandwidths h) {
+    return Bandwidths{h.target * shrink, h.given * shrink, h.second * shrink};
+  };
+
+  std::vector<ArrayXXf> channels;
+  for (Bandwidths h : smoothing.plug_ins) {
+    h = shrunk(h);
+    h.reflect = recipe.version >= 2;
+    channels.push_back(LogPlugIn(counts, second, h));
+  }
+  const ArrayXd warped = ArrayXd::LinSpaced(targets + 1, 0, 1);
+  const Trend wide = FitTrend(counts, second, smoothing.wide_trend * shrink);
+  for (const Aligned& aligned :
+       {Aligned(counts, warped, FitTrend(counts, second, smoothing.narrow_trend * shrink)),
+        Aligned(counts, warped, wide),
+        Aligned(counts, Edges(binned.target, targets), Unwarp(wide, binned.target))}) {
+    for (const Bandwidths h : smoothing.aligned)
+      channels.push_back(aligned.LogPlugIn(second, shrunk(h)));
+  }
+
+  channels.emplace_back(counts.log1p());
+  const ArrayXd middles = (warped.head(targets) + warped.tail(targets)) / 2;
+  const Eigen::ArrayXXd z =
+      (middles.replicate(1, givens).rowwise() - wide.centre.transpose()).rowwise() /
+      wide.spread.transpose();
+  channels.emplace_back((z.square() / 4).cast<float>().log1p());
+  channels.emplace_back((wide.spread / 0.1).log().cast<float>().transpose().replicate(targets, 1));
+  channels.emplace_back(
+      ArrayXXf::Constant(targets, givens, static_cast<float>(std::log(rows / 500) / 2)));
+  for (const ArrayXf& channel : AxisChannels(binned.target, counts.rowwise().sum(), recipe)) {
+    channels.emplace_back(channel.replicate(1, givens));
+  }
+  const ArrayXXf totals = counts.colwise().sum().eval().reshaped(second, first);
+  for (const ArrayXf& channel : AxisChannels(binned.given[0], totals.colwise().sum(), recipe)) {
+    channels.emplace_back(
+        channel.transpose().replicate(targets * second, 1).eval().reshaped(targets, givens));
+  }
+  io::FloatArray input{.shape = {targets, first}};
+  if (recipe.givens == 2) {
+    for (const ArrayXf& channel : AxisChannels(binned.given[1], totals.rowwise().sum(), recipe)) {
+      channels.emplace_back(channel.transpose().replicate(targets, first));
+    }
+    input.shape.push_back(second);
+  }
+
+  input.shape.push_back(std::ssize(channels));
+  input.values.resize(counts.size() * channels.size());
+  auto value = input.values.begin();
+  for (Index i = 0; i < targets; ++i) {
+    for (Index j = 0; j < givens; ++j) {
+      for (const ArrayXXf& channel : channels) *value++ = channel(i, j);
+    }
+  }
+  return input;
+}
+
+}  // namespace condop::estimator

@@ -1,0 +1,92 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//:programs"])
+
+# The programs are declared in //experiments, so that they keep their paths.
+exports_files(["pretrain.cc"])
+
+cc_library(
+    name = "simulations",
+    srcs = ["simulations.cc"],
+    hdrs = ["simulations.h"],
+    implementation_deps = [
+        "//base:error",
+        "//estimator:conditional_density",
+        "//io:file",
+        "//io:table",
+        "@deps//:boost",
+    ],
+    deps = [":joints"],
+)
+
+cc_library(
+    name = "joints",
+    srcs = ["joints.cc"],
+    hdrs = ["joints.h"],
+    implementation_deps = [":shapes"],
+    deps = ["//base:random"],
+)
+
+cc_library(
+    name = "pretraining",
+    srcs = ["pretraining.cc"],
+    hdrs = ["pretraining.h"],
+    implementation_deps = [
+        ":episodes",
+        "//base:error",
+        "//base:parallel",
+        "//estimator/features:spline",
+        "//io:file",
+        "//neural:neural_operator",
+        "//neural:ranks",
+        "//neural:trainer",
+        "@libtorch",
+    ],
+    deps = [
+        ":simulations",
+        "//estimator:pretrained",
+        "//estimator/features:feature_spec",
+        "//io:json",
+        "//neural:compute",
+        "//neural:train_options",
+        "//neural/kernels:architecture",
+    ],
+)
+
+cc_library(
+    name = "episodes",
+    srcs = ["episodes.cc"],
+    hdrs = ["episodes.h"],
+    implementation_deps = [
+        ":processes",
+        "//base:error",
+        "//estimator/columns:categories",
+        "//estimator/columns:partition",
+        "//estimator/operator:location_spline",
+        "//estimator/operator:log_density_spline",
+    ],
+    deps = [
+        ":simulations",
+        "//base:random",
+        "//estimator/features:feature_spec",
+        "//io/arrays:safetensors",
+    ],
+)
+
+cc_library(
+    name = "processes",
+    srcs = ["processes.cc"],
+    hdrs = ["processes.h"],
+    implementation_deps = [":shapes"],
+    deps = [
+        ":joints",
+        "//base:random",
+    ],
+)
+
+cc_library(
+    name = "shapes",
+    srcs = ["shapes.cc"],
+    hdrs = ["shapes.h"],
+    deps = ["//base:random"],
+)

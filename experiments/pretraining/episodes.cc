@@ -1,0 +1,211 @@
+#include "experiments/pretraining/episodes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/error.h"
+#include "estimator/columns/categories.h"
+#include "estimator/columns/partition.h"
+#include "estimator/operator/location_spline.h"
+#include "estimator/operator/log_density_spline.h"
+#include "experiments/pretraining/processes.h"
+
+namespace condop::experiments {
+namespace {
+
+using estimator::Samples;
+using std::int64_t;
+
+struct Case {
+  Samples table;
+  Samples fresh;
+  // Where each fresh target lay within its rounding. Empty if that is not known.
+  std::vector<double> remainders;
+  std::array<bool, 2> category;
+  operators::Interval bounds = estimator::kWholeLine;
+
+  Case(int givens, std::array<bool, 2> categories) : category(categories) {
+    table.given.resize(givens);
+    fresh.given.resize(givens);
+  }
+};
+
+void Append(Samples& samples, const Row& row, const Row& flip) {
+  samples.target.push_back(flip.target * row.target);
+  samples.given[0].push_back(flip.given * row.given);
+  if (samples.given.size() == 2) samples.given[1].push_back(flip.second * row.second);
+}
+
+// A user's bound may be tight or loose. The extreme of all the draws stands for the true one.
+void DeclareBounds(Case& c, Random& random) {
+  const auto [a, b] = std::ranges::minmax(c.table.target);
+  const auto [d, e] = std::ranges::minmax(c.fresh.target);
+  const auto slack = [&] {
+    return random.Chance(0.6) ? 0 : (b - a) * random.LogUniform(0.003, 0.5);
+  };
+  if (random.Chance(0.7)) c.bounds.lower = std::min(a, d) - slack();
+  if (random.Chance(0.7)) c.bounds.upper = std::max(b, e) + slack();
+}
+
+Case FromWorld(const Source& source, int64_t rows, const Row& flip, Random& random) {
+  const World world = RandomWorld(random, source.recipe.givens);
+  Case c(source.recipe.givens, world.category);
+  const double unevenness = random.Chance(0.04) ? random.Uniform(0.3, 1.5) : 0;
+  for (int64_t i = 0; i < rows + source.fresh_rows; ++i) {
+    Row row = world.draw(random);
+    const double remainder = world.rounded ? row.target - std::round(row.target) : 0;
+    row.target -= remainder;
+    Append(i < rows ? c.table : c.fresh, row, flip);
+    if (i >= rows) c.remainders.push_back(flip.target * remainder);
+    if (i < rows && unevenness > 0)
+      c.table.weight.push_back(std::exp(unevenness * random.Normal()));
+  }
+  if (random.Chance(0.15)) DeclareBounds(c, random);
+  return c;
+}
+
+Case FromSimulation(const Source& source, int64_t rows, const Row& flip, Random& random) {
+  const auto& [all, category] =
+      source.simulations[random.Integer(0, static_cast<int>(source.simulations.size()) - 1)];
+  Case c(source.recipe.givens, category);
+  const int64_t size = std::ssize(all);
+  if (rows > size * 3 / 4)
+    rows = std::lround(static_cast<double>(size) * random.Uniform(0.25, 0.75));
+  // Floyd's sampling without replacement.
+  std::vector<bool> taken(size);
+  for (int64_t last = size - rows; last < size; ++last) {
+    int64_t i = random.Integer(0, static_cast<int>(last));
+    if (taken[i]) i = last;
+    taken[i] = true;
+    Append(c.table, all[i], flip);
+  }
+  const int64_t start = random.Integer(0, static_cast<int>(size) - 1);
+  for (int64_t k = 0; k < size && c.fresh.size() < source.fresh_rows; ++k) {
+    if (!taken[(start + k) % size]) Append(c.fresh, all[(start + k) % size], flip);
+  }
+  return c;
+}
+
+// Turns levels into places, and returns their numbers. A fresh row of a new level gets NaN.
+std::array<int, 2> PlaceLevels(Case& c) {
+  std::array<int, 2> levels = {};
+  for (int a = 0; a < std::ssize(c.table.given); ++a) {
+    if (!c.category[a]) continue;
+    const estimator::Categories categories(c.table, a);
+    levels[a] = categories.labels();
+    for (double& level : c.fresh.given[a]) level = categories.Place(level).value_or(NAN);
+  }
+  return levels;
+}
+
+io::FloatArray LabelCells(const estimator::Warp& warp, int64_t cells, int64_t labels) {
+  io::FloatArray shares{{cells, labels}, std::vector<float>(cells * labels)};
+  for (int64_t k = 0; k < labels; ++k) {
+    const auto edge = [&](double side) {
+      return static_cast<double>(cells) * warp.reference.Cdf(static_cast<double>(k) + side);
+    };
+    const double lower = edge(-0.5);
+    const double upper = edge(0.5);
+    for (int64_t i = 0; i < cells; ++i) {
+      const auto start = static_cast<double>(i);
+      shares.values[i * labels + k] =
+          static_cast<float>(std::max(1e-12, std::min(upper, start + 1) - std::max(lower, start)));
+    }
+  }
+  return shares;
+}
+
+// Leaves out fresh rows with a NaN. Empty if that is all of them.
+std::optional<Episode> Count(const Samples& fresh, const estimator::BinnedSamples& binned,
+                             int labels, const estimator::Recipe& recipe) {
+  const int64_t fine = int64_t{recipe.given_cells} * GivenRefinement(recipe);
+  const estimator::Cells targets(binned.target, int64_t{recipe.target_cells} * kTargetRefinement);
+  const estimator::Cells first(binned.given[0], fine);
+  const estimator::Cells second(binned.given.back(), recipe.givens == 2 ? fine : 1);
+  const int64_t width = labels > 0 ? labels : targets.size();
+  Episode episode{.fresh = {{fine * second.size(), width}}, .rows = binned.counts.sum()};
+  episode.fresh.values.resize(fine * second.size() * width);
+  float total = 0;
+  for (int64_t i = 0; i < fresh.size(); ++i) {
+    const auto [y, z] = fresh.Given(i);
+    const double x = fresh.target[i];
+    if (std::isnan(x + y + z)) continue;
+    const int64_t column = first.Locate(y) * second.size() + second.Locate(z);
+    ++episode.fresh.values[column * width + (labels > 0 ? std::lround(x) : targets.Locate(x))];
+    ++total;
+  }
+  if (total == 0) return std::nullopt;
+  for (float& value : episode.fresh.values) value /= total;
+  if (labels > 0) episode.label_cells = LabelCells(binned.target, targets.size(), labels);
+  episode.input = estimator::OperatorInput(binned, recipe);
+  return episode;
+}
+
+// One of the operator's tasks on this table, by chance. Empty if there is none.
+std::optional<Episode> Pose(Case c, const estimator::Recipe& recipe, Random& random) {
+  c.table = Canonical(std::move(c.table));
+  const std::array<int, 2> levels = PlaceLevels(c);
+  const auto type =
+      random.Chance(0.08) ? estimator::TargetType::kContinuous : estimator::TargetType::kAuto;
+  const estimator::Partition partition = Split(c.table.target, type, c.bounds);
+  const auto bin = [&](const std::vector<double>& target, const estimator::Reading& reading) {
+    return estimator::Evidence(target, reading, c.table, GivenWarps(c.table, levels), recipe,
+                               /*refine=*/false)
+        .coarse;
+  };
+
+  const auto labels = static_cast<int>(partition.stretches.size());
+  if (labels > 1 && (partition.parts.empty() || random.Chance(0.4))) {
+    for (Samples* samples : {&c.table, &c.fresh}) {
+      for (double& x : samples->target) x = partition.Label(x);
+    }
+    return Count(c.fresh, bin(c.table.target, {.labels = labels}), labels, recipe);
+  }
+  if (partition.parts.empty()) return std::nullopt;
+
+  const int part = random.Integer(0, static_cast<int>(partition.parts.size()) - 1);
+  if (labels > 1)
+    c.table = c.table.Where([&](int64_t i) { return partition.Part(c.table.target[i]) == part; });
+  estimator::BinnedSamples binned = bin(c.table.target, {partition.parts[part]});
+  const double resolution = binned.target.resolution;
+  for (int64_t i = 0; i < c.fresh.size(); ++i) {
+    double& x = c.fresh.target[i];
+    // Unrounded targets teach a smooth density. The jitter bounds the reward for a spike.
+    const double jitter = resolution * random.Uniform(-0.5, 0.5);
+    x = partition.Part(x) != part
+            ? NAN
+            : x + (c.remainders.empty() ? jitter : c.remainders[i] + jitter / 2);
+  }
+  if (recipe.version >= 2 && random.Chance(0.35) && MayHaveRidge(binned)) {
+    const estimator::Ridge ridge(c.table, binned);
+    if (ridge.width() < 0.08) {
+      binned = bin(ridge.Residuals(c.table), {.least_resolution = resolution});
+      for (int64_t i = 0; i < c.fresh.size(); ++i) {
+        const estimator::Point given = c.fresh.Given(i);
+        if (!std::isnan(given[0] + given[1])) c.fresh.target[i] -= ridge.At(given);
+      }
+    }
+  }
+  return Count(c.fresh, binned, 0, recipe);
+}
+
+}  // namespace
+
+Episode DrawEpisode(const Source& source, Random& random) {
+  const int most = source.recipe.max_rows;
+  for (int attempt = 0; attempt < 1000; ++attempt) {
+    // Most of the effort goes to the sizes where the prior matters and tables are common.
+    const int64_t rows =
+        std::lround(random.Chance(0.65) ? random.LogUniform(60, std::min(3000, most))
+                                        : random.LogUniform(5, most));
+    const Row flip{random.Sign(), random.Sign(), random.Sign()};
+    const bool own = !source.simulations.empty() && random.Chance(source.simulated_share);
+    auto episode =
+        Pose((own ? FromSimulation : FromWorld)(source, rows, flip, random), source.recipe, random);
+    if (episode) return std::move(*episode);
+  }
+  Refuse("there is nothing to learn: the target is constant in every table drawn");
+}
+
+}  // namespace condop::experiments

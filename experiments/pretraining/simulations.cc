@@ -1,0 +1,66 @@
+#include "experiments/pretraining/simulations.h"
+
+#include <algorithm>
+#include <boost/hash2/sha2.hpp>
+
+#include "base/error.h"
+#include "estimator/conditional_density.h"
+#include "io/file.h"
+#include "io/table.h"
+
+namespace condop::experiments {
+namespace {
+
+Simulation Read(const std::filesystem::path& path, const io::TableOptions& options) {
+  std::vector<io::Column> columns = io::Table(path, options).TakeColumns();
+  io::DropIncomplete(columns);
+  Simulation simulation;
+  estimator::Samples samples{std::move(columns[0].values)};
+  for (std::size_t c = 1; c < columns.size(); ++c) {
+    simulation.category[c - 1] = !columns[c].levels.empty();
+    samples.given.push_back(std::move(columns[c].values));
+  }
+  samples =
+      Naming(path.string(), [&] { return Checked(std::move(samples), {}, kFewestSimulatedRows); });
+  for (const std::int64_t i : estimator::Shuffled(samples.size(), 0)) {
+    simulation.rows.push_back({samples.target[i], samples.Given(i)[0], samples.Given(i)[1]});
+  }
+  return simulation;
+}
+
+}  // namespace
+
+Simulations ReadSimulations(const std::filesystem::path& folder, const std::string& target,
+                            const std::vector<std::string>& given) {
+  RequireWithin("the number of given columns", std::ssize(given), 1, estimator::kMaxGivens);
+  std::vector<std::filesystem::path> paths;
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
+    const std::string extension = io::Extension(path);
+    if ((extension == ".csv" || extension == ".tsv") && !path.filename().string().starts_with('.'))
+      paths.push_back(path);
+  }
+  Require(!paths.empty(), "{} holds no .csv or .tsv file", folder.string());
+  std::ranges::sort(paths);
+
+  io::TableOptions options{.required = {target}};
+  for (const std::string& name : given) {
+    options.required.push_back(name);
+    options.contents[name] = io::Content::kEither;
+  }
+  Simulations simulations{.givens = static_cast<int>(given.size())};
+  boost::hash2::sha2_256 hash;
+  for (std::size_t k = 0; k < paths.size(); ++k) {
+    Simulation simulation = Read(paths[k], options);
+    hash.update(simulation.rows.data(), simulation.rows.size() * sizeof(Row));
+    if (paths.size() < 8) {
+      const auto quarter = simulation.rows.end() - std::ssize(simulation.rows) / 4;
+      simulations.validation.push_back({{quarter, simulation.rows.end()}, simulation.category});
+      simulation.rows.erase(quarter, simulation.rows.end());
+    }
+    (k % 8 == 7 ? simulations.validation : simulations.training).push_back(std::move(simulation));
+  }
+  simulations.fingerprint = to_string(hash.result());
+  return simulations;
+}
+
+}  // namespace condop::experiments

@@ -1,0 +1,25 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//:above_io"])
+
+cc_library(
+    name = "npy",
+    srcs = ["npy.cc"],
+    hdrs = ["npy.h"],
+    implementation_deps = [
+        "//base:error",
+        "//io:file",
+        "//io:number",
+        "@deps//:fmt",
+    ],
+)
+
+cc_library(
+    name = "safetensors",
+    srcs = ["safetensors.cc"],
+    hdrs = ["safetensors.h"],
+    implementation_deps = [
+        "//base:error",
+        "//io:json",
+    ],
+)

@@ -1,0 +1,54 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = [
+    "//:programs",
+    "//neural:__subpackages__",
+])
+
+cc_library(
+    name = "product_attention",
+    srcs = ["product_attention.cc"],
+    hdrs = ["product_attention.h"],
+    implementation_deps = [
+        ":layers",
+        "//base:error",
+    ],
+    deps = [
+        "//io:json",
+        "@libtorch",
+    ],
+)
+
+cc_library(
+    name = "layers",
+    srcs = ["layers.cc"],
+    hdrs = ["layers.h"],
+    implementation_deps = [
+        ":fused",
+        "//base:error",
+        "//neural/kernels:basis",
+        "@libtorch",
+    ],
+    deps = [
+        "//base:random",
+        "//neural:compute",
+        "//neural:parameters",
+    ],
+)
+
+cc_library(
+    name = "fused",
+    srcs = ["fused.cc"],
+    hdrs = ["fused.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:memory",
+        "//base:parallel",
+        "//neural/kernels:attention",
+        "@libtorch",
+    ],
+    deps = [
+        "//neural:parameters",
+        "//neural/kernels:pass",
+    ],
+)

@@ -1,0 +1,71 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//verification:__subpackages__"])
+
+cc_library(
+    name = "user_pair",
+    srcs = ["user_pair.cc"],
+    hdrs = ["user_pair.h"],
+    implementation_deps = [
+        "//operators:pair_bounds",
+        "@deps//:fmt",
+    ],
+    deps = [
+        "//densities:field",
+        "//densities:marginals",
+        "//verification/harness:report",
+    ],
+)
+
+cc_library(
+    name = "unit_box",
+    hdrs = ["unit_box.h"],
+    deps = [
+        "//densities:field",
+        "//densities:marginals",
+    ],
+)
+
+cc_library(
+    name = "families",
+    srcs = ["families.cc"],
+    hdrs = ["families.h"],
+    implementation_deps = ["//densities:marginals"],
+    deps = ["//verification/harness:cases"],
+)
+
+cc_library(
+    name = "limit_statements",
+    srcs = [
+        "continuity_limits.cc",
+        "mollifier_limits.cc",
+    ],
+    hdrs = ["limit_statements.h"],
+    implementation_deps = [
+        ":families",
+        ":unit_box",
+        "//densities:norms",
+        "//operators:condition",
+        "//operators:mollify",
+        "//operators:truncation_bounds",
+    ],
+    deps = ["//verification/harness:limit"],
+)
+
+cc_library(
+    name = "statements",
+    srcs = [
+        "stability_statements.cc",
+        "truncation_statements.cc",
+    ],
+    hdrs = ["statements.h"],
+    implementation_deps = [
+        ":families",
+        "//densities:norms",
+        "//operators:condition",
+        "//operators:mollify",
+        "//operators:truncation_bounds",
+        "@deps//:fmt",
+    ],
+    deps = ["//verification/harness:inequality"],
+)
