@@ -33,7 +33,7 @@ inline void RequireWithin(std::string_view name, std::int64_t value, std::int64_
 
 // Returns work(), and puts `source`, such as a file's name, before any refusal.
 template <class Work>
-auto Naming(std::string_view source, const Work& work) {
+auto WithContext(std::string_view source, const Work& work) {
   try {
     return work();
   } catch (const std::invalid_argument& error) {

@@ -67,12 +67,13 @@ io::Json Measure(const Arguments& arguments) {
   neural::TuneProcess();
   const at::Tensor input = neural::ToTensor(data.at("input")).to(compute.device);
   const io::FloatArray output = neural::ToArray(fno.Forward(input));
-  const neural::Adam adam(fno.parameters(), {.optimizer = neural::Optimizer::kAdam});
+  const neural::GradientOptimizer optimizer(fno.parameters(),
+                                            {.optimizer = neural::Optimizer::kAdam});
   std::int64_t steps = 0;
   const auto work = [&] {
     const c10::AutoGradMode mode(arguments.train);
     const at::Tensor loss = (fno.Forward(input) - input.slice(-1, 0, 1)).square().mean();
-    if (arguments.train) adam.Step(loss, steps++, 1e-3);
+    if (arguments.train) optimizer.Step(loss, steps++, 1e-3);
     // Reading a value waits for a GPU.
     (void)fno.parameters().begin()->second.flatten()[0].item<float>();
   };

@@ -75,11 +75,12 @@ io::Json Transformer(const Arguments& a) {
         {{"tokens", tokens}, {"queries", queries}, {"output", model.forward(tokens, queries)}}));
     io::WriteFile(a.file, io::EncodeSafetensors({{}, std::move(arrays)}));
   }
-  const neural::Adam adam(model.parameters, {.optimizer = neural::Optimizer::kAdam});
+  const neural::GradientOptimizer optimizer(model.parameters,
+                                            {.optimizer = neural::Optimizer::kAdam});
   std::int64_t steps = 0;
   const double seconds = MedianSeconds(train ? 7 : 1, [&] {
     const Tensor loss = model.forward(tokens, queries).square().mean();
-    if (train) adam.Step(loss, steps++, 1e-4);
+    if (train) optimizer.Step(loss, steps++, 1e-4);
   });
   return {{"seconds", seconds},
           {"megabytes", benchmarks::PeakMegabytes()},

@@ -30,7 +30,8 @@ double QueryNumber(std::string_view text) {
 void CheckFiles(const Arguments& arguments) {
   const std::vector inputs = {arguments.data, arguments.rows, arguments.model};
   Require(std::ranges::count(inputs, "-") <= 1, "only one file can come from standard input");
-  if (!arguments.plot.empty()) Naming("--plot", [&] { plot::CheckFigureName(arguments.plot); });
+  if (!arguments.plot.empty())
+    WithContext("--plot", [&] { plot::CheckFigureName(arguments.plot); });
   for (const std::string& input : inputs) {
     io::CheckDistinct("--out", arguments.out, input);
     io::CheckDistinct("--plot", arguments.plot, input);

@@ -67,8 +67,8 @@ void RefuseTotalRow(std::span<const io::Column> columns) {
 
 // Returns how many rows were incomplete.
 std::size_t KeepUsable(std::vector<io::Column>& columns, bool weighted, std::string_view file) {
-  Naming(file,
-         [&] { RefuseTotalRow(std::span(columns).first(columns.size() - (weighted ? 1 : 0))); });
+  WithContext(
+      file, [&] { RefuseTotalRow(std::span(columns).first(columns.size() - (weighted ? 1 : 0))); });
   const std::size_t left_out = io::DropIncomplete(columns);
   if (left_out > 0) {
     std::vector<std::string> names(columns.size());
@@ -187,7 +187,7 @@ Data ReadData(const Arguments& arguments) {
   data.target = std::move(columns[0]);
   std::move(columns.begin() + 1, columns.end(), std::back_inserter(data.given));
   for (std::size_t a = 0; a < data.given.size(); ++a) {
-    Naming(data.name, [&] { CheckCategory(data.given[a]); });
+    WithContext(data.name, [&] { CheckCategory(data.given[a]); });
     data.options.category[a] = !data.given[a].levels.empty();
   }
   if (!data.options.model)

@@ -9,9 +9,9 @@ namespace condop::cli {
 
 Fit::Fit(Data rows, std::optional<double> band_probability)
     : data(std::move(rows)),
-      density(
-          Naming(data.name,
-                 [&] { return estimator::ConditionalDensity(data.ToSamples(), data.options); })),
+      density(WithContext(
+          data.name,
+          [&] { return estimator::ConditionalDensity(data.ToSamples(), data.options); })),
       band_probability_(band_probability.value_or(0)) {
   for (int a = 0; a < density.givens(); ++a) {
     if (!density.given(a).constant()) continue;
@@ -26,7 +26,7 @@ Fit::Fit(Data rows, std::optional<double> band_probability)
         remote, data.target.name));
   }
   if (band_probability)
-    Naming("--bands", [&] { bands_.emplace(density, data.ToSamples(), data.options); });
+    WithContext("--bands", [&] { bands_.emplace(density, data.ToSamples(), data.options); });
 }
 
 std::string_view Fit::Status(const estimator::Point& given) const {

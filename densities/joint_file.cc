@@ -57,7 +57,7 @@ Field ToField(const io::NpyArray& array, const FileLayout& layout) {
 
 Field ReadField(const std::filesystem::path& path, const FileLayout& layout) {
   const io::NpyArray array = io::ReadNpy(path);
-  return Naming(io::DisplayName(path), [&] { return ToField(array, layout); });
+  return WithContext(io::DisplayName(path), [&] { return ToField(array, layout); });
 }
 
 void WriteValues(const std::filesystem::path& path, const Eigen::ArrayXXd& values,

@@ -61,8 +61,8 @@ GaussianMixture Kde(const MatrixXd& samples, const MatrixXd& covariance) {
   CheckSamples(samples, 1);
   std::vector<Gaussian> parts;
   for (const auto& sample : samples.colwise()) parts.push_back({sample, covariance});
-  return Naming("the kernel",
-                [&] { return GaussianMixture(ArrayXd::Ones(samples.cols()), parts); });
+  return WithContext("the kernel",
+                     [&] { return GaussianMixture(ArrayXd::Ones(samples.cols()), parts); });
 }
 
 LogField LogKde(const MatrixXd& samples, const MatrixXd& covariance, const Domain& domain) {

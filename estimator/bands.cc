@@ -58,7 +58,7 @@ Bands::Bands(const ConditionalDensity& density, Samples samples, Options options
   samples = Checked(std::move(samples), options);
   Require(samples.EffectiveRows() >= 2 * kMinRows, "bands need at least {} rows", 2 * kMinRows);
   if (density.target_facts().discrete) options.target_type = TargetType::kDiscrete;
-  std::vector<std::vector<Law>> pairs(kSplits);
+  std::vector<std::vector<MixtureConditional>> pairs(kSplits);
   ParallelFor(kSplits, [&](std::int64_t split) {
     const std::vector<std::int64_t> places = Shuffled(samples.size(), split);
     for (const int side : {0, 1}) {
@@ -66,14 +66,15 @@ Bands::Bands(const ConditionalDensity& density, Samples samples, Options options
           samples.Where([&](std::int64_t i) { return places[i] % 2 == side; }), options);
     }
   });
-  for (std::vector<Law>& pair : pairs) std::ranges::move(pair, std::back_inserter(halves_));
+  for (std::vector<MixtureConditional>& pair : pairs)
+    std::ranges::move(pair, std::back_inserter(halves_));
 }
 
 Band Bands::At(const Point& given, double probability) const {
   Require(probability > 0 && probability < 1, "the probability {} is not in (0, 1)", probability);
   Band band(density_->At(given),
             Widening(*density_) * std::numbers::sqrt2 * boost::math::erf_inv(probability));
-  for (const Law& half : halves_) band.halves_.push_back(half.At(given));
+  for (const MixtureConditional& half : halves_) band.halves_.push_back(half.At(given));
   return band;
 }
 

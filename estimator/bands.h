@@ -45,7 +45,7 @@ class Bands {
 
  private:
   const ConditionalDensity* density_;
-  std::vector<Law> halves_;
+  std::vector<MixtureConditional> halves_;
 };
 
 }  // namespace condop::estimator

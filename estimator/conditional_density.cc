@@ -49,8 +49,9 @@ Samples Checked(Samples samples, const Options& options, std::int64_t fewest_row
   Require(givens >= 1 && givens <= kMaxGivens,
           "there are {} given columns, and condop takes one or two", givens);
   if (options.model) {
-    Require(options.model->recipe().givens == givens, "the model takes {} given column(s), not {}",
-            options.model->recipe().givens, givens);
+    Require(options.model->feature_spec().givens == givens,
+            "the model takes {} given column(s), not {}", options.model->feature_spec().givens,
+            givens);
   }
   for (const std::vector<double>& column : samples.given) {
     Require(std::ssize(column) == samples.size(), "the target has {} values, but the given has {}",
@@ -90,7 +91,7 @@ ConditionalDensity::ConditionalDensity(const Options& options, Samples checked)
       effective_rows_(checked.EffectiveRows()),
       given_(ValuesOf(checked)),
       pairs_(checked, given_),
-      law_(std::move(checked), options) {}
+      mixture_(std::move(checked), options) {}
 
 operators::Univariate ConditionalDensity::At(double given) const {
   Require(givens() == 1, "there are two givens, and each needs a value");
@@ -100,7 +101,7 @@ operators::Univariate ConditionalDensity::At(double given) const {
 operators::Univariate ConditionalDensity::At(const Point& given) const {
   for (int a = 0; a < givens(); ++a)
     Require(std::isfinite(given[a]), "cannot condition on {}", given[a]);
-  return law_.At(given);
+  return mixture_.At(given);
 }
 
 bool ConditionalDensity::Extrapolates(const Point& given) const {

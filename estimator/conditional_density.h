@@ -38,7 +38,7 @@ class ConditionalDensity {
   [[nodiscard]] int givens() const { return static_cast<int>(given_.size()); }
   [[nodiscard]] const GivenValues& given(int axis = 0) const { return given_.at(axis); }
   [[nodiscard]] double effective_rows() const { return effective_rows_; }
-  [[nodiscard]] const TargetFacts& target_facts() const { return law_.target_facts(); }
+  [[nodiscard]] const TargetFacts& target_facts() const { return mixture_.target_facts(); }
 
  private:
   ConditionalDensity(const Options& options, Samples checked);
@@ -47,7 +47,7 @@ class ConditionalDensity {
   double effective_rows_;
   std::vector<GivenValues> given_;
   GivenPairs pairs_;
-  Law law_;
+  MixtureConditional mixture_;
 };
 
 }  // namespace condop::estimator

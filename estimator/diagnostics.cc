@@ -60,7 +60,7 @@ struct Outcome {
 void Forecast(Samples training, const Samples& test, const Options& options, const Scorer& scorer,
               std::vector<Outcome>& outcomes) {
   const Baselines baselines(training, options.category, scorer.bins());
-  const Law law(std::move(training), options);
+  const MixtureConditional law(std::move(training), options);
   const std::size_t first = outcomes.size();
   Random random{first};
   for (int64_t i = 0; i < test.size(); ++i)
@@ -138,8 +138,8 @@ Diagnostics Diagnose(Samples samples, const Options& options, std::optional<Samp
   if (test) {
     Require(test->given.size() == givens, "the test rows have other givens");
     Forecast(std::move(samples),
-             Naming("the test rows",
-                    [&] { return Checked(std::move(*test), options, /*fewest_rows=*/1); }),
+             WithContext("the test rows",
+                         [&] { return Checked(std::move(*test), options, /*fewest_rows=*/1); }),
              options, scorer, outcomes);
   } else {
     Require(samples.EffectiveRows() >= 2 * kMinRows, "cross-validation needs at least {} rows",

@@ -57,14 +57,14 @@ Eigen::ArrayXXf OverReflections(const kernels::Runtime& runtime, const io::Float
 struct Pretrained::State {
   std::string bytes;
   kernels::Runtime runtime;
-  Recipe recipe;
+  FeatureSpec spec;
 };
 
 Pretrained::Pretrained(std::string bytes) {
   kernels::Model model = kernels::ParseModel(bytes, kernels::InputKind::kSamples);
-  const Recipe recipe = RecipeOf(model);
+  const FeatureSpec spec = FeatureSpecOf(model);
   state_ = std::make_shared<State>(
-      State{std::move(bytes), {model.architecture, std::move(model.weights)}, recipe});
+      State{std::move(bytes), {model.architecture, std::move(model.weights)}, spec});
 }
 
 const Pretrained& Pretrained::Shipped(int givens) {
@@ -79,16 +79,17 @@ const Pretrained& Pretrained::Shipped(int givens) {
 
 Pretrained Pretrained::Load(const std::filesystem::path& path) {
   std::string bytes = io::ReadFile(path);
-  return Naming(io::DisplayName(path), [&] { return Pretrained(std::move(bytes)); });
+  return WithContext(io::DisplayName(path), [&] { return Pretrained(std::move(bytes)); });
 }
 
-const Recipe& Pretrained::recipe() const { return state_->recipe; }
+const FeatureSpec& Pretrained::feature_spec() const { return state_->spec; }
 
 const std::string& Pretrained::bytes() const { return state_->bytes; }
 
 Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
-  Eigen::ArrayXXf coefficients = OverReflections(state_->runtime, OperatorInput(binned, recipe()));
-  if (recipe().givens == 2) {
+  Eigen::ArrayXXf coefficients =
+      OverReflections(state_->runtime, OperatorInput(binned, feature_spec()));
+  if (feature_spec().givens == 2) {
     const int64_t cells = binned.second_cells();
     std::vector<int64_t> swap(cells * cells);
     for (int64_t j = 0; j < std::ssize(swap); ++j) swap[j] = j % cells * cells + j / cells;
@@ -96,7 +97,7 @@ Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
                                 {binned.given[1], binned.given[0]},
                                 binned.counts(Eigen::placeholders::all, swap)};
     const Eigen::ArrayXXf other =
-        OverReflections(state_->runtime, OperatorInput(swapped, recipe()));
+        OverReflections(state_->runtime, OperatorInput(swapped, feature_spec()));
     coefficients = (coefficients + other(Eigen::placeholders::all, swap)) / 2;
   }
   Require(coefficients.allFinite(), "the model's output is not finite");

@@ -19,10 +19,10 @@ class Pretrained {
   explicit Pretrained(std::string bytes);
   [[nodiscard]] static Pretrained Load(const std::filesystem::path& path);
 
-  [[nodiscard]] const Recipe& recipe() const;
+  [[nodiscard]] const FeatureSpec& feature_spec() const;
   // The model file.
   [[nodiscard]] const std::string& bytes() const;
-  // The spline coefficients of recipe.h, averaged over all reflections of the axes and both
+  // The spline coefficients of feature_spec.h, averaged over all reflections of the axes and both
   // orders of two givens.
   [[nodiscard]] Eigen::ArrayXXf Coefficients(const BinnedSamples& binned) const;
   // The SHA-256 of the model file, in hexadecimal.

@@ -45,7 +45,7 @@ TEST_CASE("Episodes are finite, normalised and repeatable") {
     for (int index = 0; index < 400; ++index) {
       const Episode episode = draw(index);
       CHECK(std::ranges::all_of(episode.input.values, [](float v) { return std::abs(v) < 30; }));
-      CHECK(std::reduce(episode.fresh.values.begin(), episode.fresh.values.end()) ==
+      CHECK(std::reduce(episode.held_out.values.begin(), episode.held_out.values.end()) ==
             testing::Near(1, 1e-5));
     }
     CHECK(draw(2).input == draw(2).input);
@@ -117,7 +117,7 @@ TEST_CASE("A version 1 model keeps its answer, and a version 1 checkpoint resume
       R"(mkdir old && cat "$ROOT"/experiments/testdata/v1/checkpoint.safetensors >old/checkpoint.safetensors && )"
       R"("$ROOT"/experiments/pretrain --preset "$ROOT"/experiments/testdata/v1/preset.json --out old)");
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-  // It goes on from step 60, with today's worlds.
+  // It goes on from step 60, with today's processes.
   CHECK(Shell("grep -c step old/metrics.jsonl").out == "4\n");
   CHECK(Median("old/model.safetensors") == testing::Near(kStoredMedian, 1));
 }

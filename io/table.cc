@@ -40,7 +40,7 @@ Table::Table(const std::filesystem::path& path, const TableOptions& options)
   } else {
     longer_ = file_.AppendTo(head_, kMaxHeaderBytes + kPieceBytes);
   }
-  Naming(name_, [&] {
+  WithContext(name_, [&] {
     std::size_t choice = 0;
     TableHeader header = ChooseHeader(CheckedText(head_), options, choice);
     names_ = std::move(header.names);

@@ -48,8 +48,8 @@ Model MakeModel(io::Json architecture, int axes, std::uint64_t seed, const Compu
     Require(!settings.contains("inner") || !settings["inner"].contains("inner"),
             "architectures nest at most three deep");
     settings.update({{"in_channels", in_channels}, {"out_channels", out_channels}});
-    Model model =
-        Naming("inner", [&] { return MakeModel(settings, axes, seed * 17 + ++made, compute); });
+    Model model = WithContext(
+        "inner", [&] { return MakeModel(settings, axes, seed * 17 + ++made, compute); });
     Require(!model.staged, "inner cannot be a cascade or a mixture operator");
     return model;
   };

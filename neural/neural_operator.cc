@@ -109,7 +109,7 @@ at::Tensor NeuralOperator::Plain(const at::Tensor& input) const {
 
   // With the batch beside the channels, the transforms are few, wide matrix products.
   at::Tensor f = Append(input.movedim(0, -2), constants->coordinates);
-  f = constants->Pad(Perceptron(weights, "lifting", f, kPlain), 1);
+  f = constants->Pad(Mlp(weights, "lifting", f, kPlain), 1);
   const std::vector<kernels::AxisGroup> groups = kernels::AxisGroups(a);
   for (int layer = 0; layer < a.layers; ++layer) {
     const std::string name = fmt::format("layer{}", layer);
@@ -122,12 +122,12 @@ at::Tensor NeuralOperator::Plain(const at::Tensor& input) const {
       return a.fno() && layer + 1 == a.layers ? z : at::gelu(z);
     };
     if (a.fno())
-      u = Perceptron(weights, name + ".perceptron", activate(u), kPlain)
+      u = Mlp(weights, name + ".perceptron", activate(u), kPlain)
               .addcmul(f, weights.at(name + ".gate"));
     f = a.residual ? f + activate(u) : activate(u);
   }
   f = constants->Pad(f, -1);
-  return Perceptron(weights, "projection", a.fno() ? f : Append(f, constants->coordinates), kPlain)
+  return Mlp(weights, "projection", a.fno() ? f : Append(f, constants->coordinates), kPlain)
       .movedim(-2, 0);
 }
 

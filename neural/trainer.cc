@@ -38,11 +38,11 @@ class Run {
         options_(options),
         folder_(std::move(folder)),
         settings_{{"train", options}, {"objective", objective.settings}},
-        adam_(parameters, options),
+        optimizer_(parameters, options),
         tensors_{{"weights/", parameters},
                  {"best/", ZerosLike(parameters)},
-                 {"mean/", adam_.means()},
-                 {"square/", adam_.squares()}} {}
+                 {"mean/", optimizer_.means()},
+                 {"square/", optimizer_.squares()}} {}
 
   TrainSummary Finish() {
     if (Rank() == 0) fs::create_directories(folder_);
@@ -81,7 +81,7 @@ class Run {
 
   void Resume() {
     const std::string bytes = FromFirstRank([&] { return io::ReadFile(checkpoint_path()); });
-    Naming(checkpoint_path().string(), [&] {
+    WithContext(checkpoint_path().string(), [&] {
       Checkpoint checkpoint = ParseCheckpoint(bytes, settings_);
       for (const auto& [prefix, tensors] : tensors_) Import(checkpoint.arrays, tensors, prefix);
       history_ = std::move(checkpoint.history);
@@ -101,7 +101,8 @@ class Run {
     Random stream{options_.seed, static_cast<std::uint64_t>(step)};
     at::manual_seed(stream.Integer(0, std::numeric_limits<int>::max()) +
                     (std::int64_t{Rank()} << 20));
-    return adam_.Step(objective_.training_loss(step), step, LearningRate(options_, step, plateau_));
+    return optimizer_.Step(objective_.training_loss(step), step,
+                           LearningRate(options_, step, plateau_));
   }
 
   [[nodiscard]] double ValidationLoss(std::int64_t step) const {
@@ -144,7 +145,7 @@ class Run {
   const TrainOptions& options_;
   fs::path folder_;
   io::Json settings_;
-  Adam adam_;
+  GradientOptimizer optimizer_;
   std::map<std::string, Parameters> tensors_;  // By their prefix in the checkpoint.
   std::vector<Metrics> history_;
   Plateau plateau_;

@@ -21,7 +21,7 @@ PairBounds BoundPair(const densities::Field& p, const densities::Field& q, doubl
   const densities::Box b = box.value_or(densities::Box{-far, far});
   const double eta = SupNorm(p - q);
   const double delta = std::min(Delta(p), Delta(q));
-  const double delta_on_box = !box ? delta : Naming("--box", [&] {
+  const double delta_on_box = !box ? delta : WithContext("--box", [&] {
     return std::min(Delta(RestrictGiven(p, b)), Delta(RestrictGiven(q, b)));
   });
 

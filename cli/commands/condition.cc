@@ -12,7 +12,7 @@
 namespace condop::cli {
 namespace {
 
-Report EmptyReport(const Fit& fit, const Levels& levels, bool json) {
+Report EmptyReport(const Fit& fit, const SummarySpec& levels, bool json) {
   const Data& data = fit.data;
   std::vector<std::string> near;
   io::Json radii = io::Json::array();
@@ -41,7 +41,7 @@ Report EmptyReport(const Fit& fit, const Levels& levels, bool json) {
 }  // namespace
 
 void RunCondition(const Arguments& arguments) {
-  const Levels levels(arguments, "0.5,0.9");
+  const SummarySpec levels(arguments, "0.5,0.9");
   const GridExport grid(arguments);
   Data data = ReadData(arguments);
   std::vector<Query> queries = TypedQueries(arguments, data);

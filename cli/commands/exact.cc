@@ -52,7 +52,7 @@ Eigen::ArrayXXd Kernel(LogField joint) {
 }
 
 Report Describe(const densities::Domain& domain, const Eigen::ArrayXd& log_marginal,
-                const Arguments& arguments, const Levels& levels) {
+                const Arguments& arguments, const SummarySpec& levels) {
   const double log_mass = densities::LogSumExp(log_marginal, domain.given.weights());
   Require(std::isfinite(log_mass), "the joint's mass is {}", std::exp(log_mass));
   Index least = 0;
@@ -75,7 +75,7 @@ Report Describe(const densities::Domain& domain, const Eigen::ArrayXd& log_margi
 }
 
 template <class Joint>
-std::string Run(Joint joint, const Arguments& arguments, const Levels& levels,
+std::string Run(Joint joint, const Arguments& arguments, const SummarySpec& levels,
                 const std::vector<double>& queries, Picture picture) {
   const auto at = [&](double given) {
     return operators::Condition(joint, Eigen::VectorXd::Constant(1, given));
@@ -84,7 +84,7 @@ std::string Run(Joint joint, const Arguments& arguments, const Levels& levels,
   Report report = Describe(joint.domain, log_marginal, arguments, levels);
   Eigen::ArrayXXd out(joint.values.rows(), std::ssize(queries));
   for (Index k = 0; k < out.cols(); ++k) {
-    const auto conditional = Naming("--at", [&] { return at(queries[k]); });
+    const auto conditional = WithContext("--at", [&] { return at(queries[k]); });
     out.col(k) = conditional.density;
     picture.slices.push_back(
         {picture.Label(queries[k]), queries[k], operators::Coordinate(conditional)});
@@ -114,7 +114,7 @@ std::string Run(Joint joint, const Arguments& arguments, const Levels& levels,
 }  // namespace
 
 void RunExact(const Arguments& arguments) {
-  const Levels levels(arguments, "0.5,0.9");
+  const SummarySpec levels(arguments, "0.5,0.9");
   std::vector<double> queries(arguments.at.size());
   std::ranges::transform(arguments.at, queries.begin(), QueryNumber);
   const auto target = io::Range("--target-range", arguments.target_range);
@@ -127,7 +127,7 @@ void RunExact(const Arguments& arguments) {
   const Picture picture{.target = {"target", target.first, target.second},
                         .given = {"given", given.first, given.second},
                         .quantiles = levels.quantiles};
-  Print(Naming(io::DisplayName(arguments.data), [&] {
+  Print(WithContext(io::DisplayName(arguments.data), [&] {
     CheckValues(joint, arguments);
     return arguments.log ? Run(LogField{joint.domain, std::move(joint.values)}, arguments, levels,
                                queries, picture)

@@ -11,7 +11,7 @@ namespace condop::cli {
 namespace {
 
 // The block's output lines.
-std::vector<std::string> Answer(const Fit& fit, const Levels& levels, const NewRows& rows,
+std::vector<std::string> Answer(const Fit& fit, const SummarySpec& levels, const NewRows& rows,
                                 const RowBlock& block) {
   const auto givens = std::span(rows.given()).subspan(block.first, block.cells.size());
   const std::size_t columns = levels.ColumnNames().size();
@@ -54,7 +54,7 @@ std::vector<std::string> Answer(const Fit& fit, const Levels& levels, const NewR
 }  // namespace
 
 void RunPredict(const Arguments& arguments) {
-  const Levels levels(arguments, "");
+  const SummarySpec levels(arguments, "");
   const GridExport grid(arguments);
   const Fit fit(ReadData(arguments), levels.bands);
   Note(fit.Reading());

@@ -30,7 +30,7 @@ NewRows::NewRows(const Arguments& arguments, const Data& data, bool keep_target)
     for (std::size_t i = 0; i < values.size(); ++i) given_[i][a] = values[i];
   }
   const auto target =
-      Naming(table_.name(), [&] { return io::FindColumn(table_.header(), arguments.target); });
+      WithContext(table_.name(), [&] { return io::FindColumn(table_.header(), arguments.target); });
   for (std::size_t c = 0; c < table_.header().size(); ++c) {
     if (keep_target || c != target ||
         std::ranges::count(table_.columns(), c, &io::Column::index) > 0) {
@@ -51,7 +51,7 @@ std::string NewRows::Header(const std::vector<std::string>& added) const {
   names.reserve(kept_.size() + added.size());
   for (const std::size_t c : kept_) names.push_back(table_.header()[c]);
   names.insert(names.end(), added.begin(), added.end());
-  return Naming(table_.name(), [&] { return io::CsvHeader(names); });
+  return WithContext(table_.name(), [&] { return io::CsvHeader(names); });
 }
 
 void NewRows::ForEachBlock(const std::function<void(const RowBlock&)>& visit) const {

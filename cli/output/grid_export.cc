@@ -30,12 +30,13 @@ GridExport::GridExport(const Arguments& arguments) : path_(arguments.out) {
   Require(
       grid.size() == 3 && grid[2] >= 2 && grid[2] <= kMaxNodes && grid[2] == std::floor(grid[2]),
       "--grid takes LO,HI,N with a whole N from 2 to {}, not {:?}", kMaxNodes, arguments.grid);
-  const densities::Axis axis = Naming(
+  const densities::Axis axis = WithContext(
       "--grid", [&] { return densities::Axis::Trapezoid(grid[0], grid[1], std::lround(grid[2])); });
   nodes_.assign(axis.nodes.begin(), axis.nodes.end());
 }
 
-void GridExport::Write(const Fit& fit, const Levels& levels, std::span<const Query> queries) const {
+void GridExport::Write(const Fit& fit, const SummarySpec& levels,
+                       std::span<const Query> queries) const {
   if (path_.empty()) return;
   Require(queries.size() * nodes_.size() <= kMaxValues,
           "--grid: {} queries of {} points are over the limit of {} values", queries.size(),

@@ -21,7 +21,7 @@ class GridExport {
 
   // A .npy file is [queries, N]; a .csv file has a line for each pair. With bands, the
   // array is [queries, N, 3]: the density, then its band. A NaN query gives NaN.
-  void Write(const Fit& fit, const Levels& levels, std::span<const Query> queries) const;
+  void Write(const Fit& fit, const SummarySpec& levels, std::span<const Query> queries) const;
 
  private:
   std::string path_;

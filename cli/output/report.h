@@ -23,7 +23,7 @@ struct Report {
   io::Json about;       // Before the rows of the JSON.
   std::vector<std::string> given_names;
   std::vector<std::string> fact_names;
-  Levels levels;
+  SummarySpec levels;
   std::vector<double> point_masses;
   std::vector<ReportRow> rows;
 };

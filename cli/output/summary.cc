@@ -19,7 +19,7 @@ double Spread(const operators::Univariate& distribution, double mode) {
 
 }  // namespace
 
-Levels::Levels(const Arguments& arguments, std::string_view default_regions)
+SummarySpec::SummarySpec(const Arguments& arguments, std::string_view default_regions)
     : quantiles(Probabilities("--quantiles", arguments.quantiles.value_or("0.05,0.5,0.95"))),
       regions(Probabilities("--hdr", arguments.hdr.value_or(std::string(default_regions)))) {
   if (arguments.bands.empty()) return;
@@ -28,7 +28,7 @@ Levels::Levels(const Arguments& arguments, std::string_view default_regions)
   bands = levels[0];
 }
 
-std::vector<std::string> Levels::ColumnNames() const {
+std::vector<std::string> SummarySpec::ColumnNames() const {
   std::vector<std::string> names = {"mean", "mode"};
   for (const double level : quantiles) names.push_back(fmt::format("q{}", level));
   for (const double level : regions) names.push_back(fmt::format("hdr{}", level));
@@ -38,7 +38,7 @@ std::vector<std::string> Levels::ColumnNames() const {
   return names;
 }
 
-Summary::Summary(const operators::Univariate& distribution, const Levels& levels,
+Summary::Summary(const operators::Univariate& distribution, const SummarySpec& levels,
                  const std::optional<estimator::Band>& band)
     : mean(distribution.Mean()), mode(distribution.Mode()), spread(Spread(distribution, mode)) {
   for (const double level : levels.quantiles) {

@@ -13,12 +13,12 @@
 
 namespace condop::cli {
 
-struct Levels {
+struct SummarySpec {
   std::vector<double> quantiles;
   std::vector<double> regions;
   std::optional<double> bands;
 
-  Levels(const Arguments& arguments, std::string_view default_regions);
+  SummarySpec(const Arguments& arguments, std::string_view default_regions);
 
   // mean, mode, q0.05, ..., hdr0.9, ..., q0.05_lower, q0.05_upper, ...
   [[nodiscard]] std::vector<std::string> ColumnNames() const;
@@ -32,7 +32,7 @@ struct Summary {
   std::vector<std::vector<operators::Interval>> regions;
   std::vector<operators::Interval> quantile_bands;
 
-  Summary(const operators::Univariate& distribution, const Levels& levels,
+  Summary(const operators::Univariate& distribution, const SummarySpec& levels,
           const std::optional<estimator::Band>& band = {});
 
   void Write(io::CsvWriter& writer) const;

@@ -54,7 +54,7 @@ Categories::Categories(Samples& samples, int axis) {
   }
 }
 
-std::optional<double> Categories::Place(double level) const {
+std::optional<double> Categories::Encode(double level) const {
   const auto found = std::ranges::lower_bound(levels_, level);
   if (found == levels_.end() || *found != level) return std::nullopt;
   return places_[found - levels_.begin()];

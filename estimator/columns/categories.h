@@ -21,7 +21,7 @@ class Categories {
   Categories(Samples& samples, int axis);
 
   // Empty for a level that no row has.
-  [[nodiscard]] std::optional<double> Place(double level) const;
+  [[nodiscard]] std::optional<double> Encode(double level) const;
   // For a Reading: the number of levels, or 0 if the rows were placed one by one.
   [[nodiscard]] int labels() const { return one_by_one_ ? 0 : size(); }
 

@@ -135,8 +135,8 @@ TargetType TargetTypeNamed(std::string_view name) {
 }
 
 int Partition::Label(double target) const {
-  const auto next = std::ranges::upper_bound(stretches, target, {}, &Stretch::lower);
-  return std::max(0, static_cast<int>(next - stretches.begin()) - 1);
+  const auto next = std::ranges::upper_bound(segments, target, {}, &Segment::lower);
+  return std::max(0, static_cast<int>(next - segments.begin()) - 1);
 }
 
 Partition Split(std::span<const double> sorted, TargetType type, Interval bounds) {
@@ -145,7 +145,7 @@ Partition Split(std::span<const double> sorted, TargetType type, Interval bounds
     const std::vector<Run> runs = Runs(sorted, kMaxDiscreteValues + 1);
     Require(std::ssize(runs) <= kMaxDiscreteValues,
             "a discrete target may have at most {} distinct values", kMaxDiscreteValues);
-    for (const double value : Support(runs, bounds)) partition.stretches.push_back({value});
+    for (const double value : Support(runs, bounds)) partition.segments.push_back({value});
     return partition;
   }
 
@@ -160,7 +160,7 @@ Partition Split(std::span<const double> sorted, TargetType type, Interval bounds
                          [&](double x) { return !std::ranges::binary_search(atoms, x); });
     sorted = rest;
   }
-  for (const double value : atoms) partition.stretches.push_back({value});
+  for (const double value : atoms) partition.segments.push_back({value});
 
   std::vector<double> ends = FindClusters(sorted);
   ends.push_back(std::numeric_limits<double>::infinity());
@@ -169,19 +169,19 @@ Partition Split(std::span<const double> sorted, TargetType type, Interval bounds
     const auto last = std::lower_bound(first, sorted.end(), end);
     if (first == last) continue;
     if (*first == last[-1]) {
-      partition.stretches.push_back({*first});
+      partition.segments.push_back({*first});
     } else {
       const int part = static_cast<int>(partition.parts.size());
       partition.parts.push_back(bounds);
       while (first != last) {
-        partition.stretches.push_back({*first, part});
+        partition.segments.push_back({*first, part});
         const auto atom = std::ranges::upper_bound(atoms, *first);
         first = atom == atoms.end() ? last : std::lower_bound(first, last, *atom);
       }
     }
     first = last;
   }
-  std::ranges::sort(partition.stretches, {}, &Stretch::lower);
+  std::ranges::sort(partition.segments, {}, &Segment::lower);
   return partition;
 }
 

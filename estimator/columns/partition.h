@@ -26,7 +26,7 @@ enum class TargetType : std::uint8_t {
 [[nodiscard]] TargetType TargetTypeNamed(std::string_view name);
 
 // An interval of the axis: one point mass, or what a continuous part has between two of them.
-struct Stretch {
+struct Segment {
   static constexpr int kPointMass = -1;
 
   double lower;  // It ends where the next begins.
@@ -34,12 +34,12 @@ struct Stretch {
 };
 
 struct Partition {
-  std::vector<Stretch> stretches;  // In increasing order. Their indices are the labels k.
+  std::vector<Segment> segments;  // In increasing order. Their indices are the labels k.
   // The support of each continuous part. There are several where the values form far clusters.
   std::vector<operators::Interval> parts;
 
   [[nodiscard]] int Label(double target) const;
-  [[nodiscard]] int Part(double target) const { return stretches[Label(target)].part; }
+  [[nodiscard]] int Part(double target) const { return segments[Label(target)].part; }
 };
 
 // `sorted` is increasing, not empty and within `bounds`.

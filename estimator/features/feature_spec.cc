@@ -24,8 +24,8 @@ struct Smoothing {
   float wide_trend;
 };
 
-Smoothing SmoothingOf(const Recipe& recipe) {
-  if (recipe.givens == 1) {
+Smoothing SmoothingOf(const FeatureSpec& spec) {
+  if (spec.givens == 1) {
     return {{{0.03F, 0.06F},
              {0.01F, 0.025F},
              {0.01F, 0.12F},
@@ -51,14 +51,14 @@ Smoothing SmoothingOf(const Recipe& recipe) {
           0.22F};
 }
 
-std::vector<std::string> AxisNames(const Recipe& recipe) {
+std::vector<std::string> AxisNames(const FeatureSpec& spec) {
   std::vector<std::string> names = {"target", "given", "second"};
-  names.resize(1 + recipe.givens);
+  names.resize(1 + spec.givens);
   return names;
 }
 
-std::vector<std::string> ChannelNames(const Recipe& recipe) {
-  const Smoothing smoothing = SmoothingOf(recipe);
+std::vector<std::string> ChannelNames(const FeatureSpec& spec) {
+  const Smoothing smoothing = SmoothingOf(spec);
   std::vector<std::string> names;
   for (std::size_t i = 0; i < smoothing.plug_ins.size(); ++i)
     names.push_back(fmt::format("plug_in_{}", i));
@@ -68,11 +68,11 @@ std::vector<std::string> ChannelNames(const Recipe& recipe) {
     }
   }
   names.insert(names.end(), {"counts", "residual", "spread", "rows"});
-  for (const std::string& axis : AxisNames(recipe)) {
+  for (const std::string& axis : AxisNames(spec)) {
     for (const char* name : {"counts", "jacobian", "resolution", "in_range"}) {
       names.push_back(fmt::format("{}_{}", axis, name));
     }
-    if (recipe.version >= 2) names.push_back(axis + "_labels");
+    if (spec.version >= 2) names.push_back(axis + "_labels");
   }
   return names;
 }
@@ -92,7 +92,8 @@ Trend Unwarp(const Trend& trend, const Warp& warp) {
   return {inverse(trend.centre), spread.max(std::numeric_limits<double>::min())};
 }
 
-std::vector<ArrayXf> AxisChannels(const Warp& warp, const ArrayXf& counts, const Recipe& recipe) {
+std::vector<ArrayXf> AxisChannels(const Warp& warp, const ArrayXf& counts,
+                                  const FeatureSpec& spec) {
   const Index cells = counts.size();
   const ArrayXd edges = Edges(warp, cells);
   const ArrayXd widths = (edges.tail(cells) - edges.head(cells)).max(1e-3 * warp.resolution);
@@ -105,51 +106,51 @@ std::vector<ArrayXf> AxisChannels(const Warp& warp, const ArrayXf& counts, const
           .cast<float>(),
       (warp.resolution / widths).log1p().cast<float>(),
       ((inside.tail(cells) - inside.head(cells)) / widths).cast<float>()};
-  if (recipe.version >= 2) channels.emplace_back(ArrayXf::Constant(cells, warp.labels ? 1 : 0));
+  if (spec.version >= 2) channels.emplace_back(ArrayXf::Constant(cells, warp.labels ? 1 : 0));
   return channels;
 }
 
 }  // namespace
 
-kernels::InputDescription Describe(const Recipe& recipe) {
-  Require(recipe.version == 1 || recipe.version == 2,
-          "the recipe has version {}, and this release knows versions 1 and 2", recipe.version);
-  Require(recipe.givens >= 1 && recipe.givens <= recipe.version,
+kernels::InputDescription Describe(const FeatureSpec& spec) {
+  Require(spec.version == 1 || spec.version == 2,
+          "the recipe has version {}, and this release knows versions 1 and 2", spec.version);
+  Require(spec.givens >= 1 && spec.givens <= spec.version,
           "givens must be 1, or 2 in a recipe of version 2");
-  Require(recipe.givens == 1 || recipe.given_cells <= 32,
+  Require(spec.givens == 1 || spec.given_cells <= 32,
           "with two givens, given_cells must be at most 32");
-  for (const int cells : {recipe.target_cells, recipe.given_cells}) {
+  for (const int cells : {spec.target_cells, spec.given_cells}) {
     Require(cells >= 8 && cells <= 512, "target_cells and given_cells must be from 8 to 512");
   }
-  Require(recipe.max_rows >= 100 && recipe.max_rows <= 10'000'000,
+  Require(spec.max_rows >= 100 && spec.max_rows <= 10'000'000,
           "max_rows must be from 100 to 10,000,000");
-  std::vector<std::int64_t> grid(1 + recipe.givens, recipe.given_cells);
-  grid[0] = recipe.target_cells;
+  std::vector<std::int64_t> grid(1 + spec.givens, spec.given_cells);
+  grid[0] = spec.target_cells;
   return {.kind = kernels::InputKind::kSamples,
-          .axes = AxisNames(recipe),
+          .axes = AxisNames(spec),
           .grid = grid,
-          .channels = ChannelNames(recipe),
-          .domain = recipe};
+          .channels = ChannelNames(spec),
+          .domain = spec};
 }
 
-Recipe RecipeOf(const kernels::Model& model) {
-  const auto recipe = io::ReadSettings<Recipe>(model.input.domain);
-  const kernels::InputDescription expected = Describe(recipe);
+FeatureSpec FeatureSpecOf(const kernels::Model& model) {
+  const auto spec = io::ReadSettings<FeatureSpec>(model.input.domain);
+  const kernels::InputDescription expected = Describe(spec);
   Require(model.input.axes == expected.axes && model.input.channels == expected.channels &&
               model.architecture.out_channels == 1,
           "the model's axes or channels are not those of its recipe");
-  return recipe;
+  return spec;
 }
 
-io::FloatArray OperatorInput(const BinnedSamples& binned, const Recipe& recipe) {
-  const double rows = std::min<double>(binned.counts.sum(), recipe.max_rows);
+io::FloatArray OperatorInput(const BinnedSamples& binned, const FeatureSpec& spec) {
+  const double rows = std::min<double>(binned.counts.sum(), spec.max_rows);
   const ArrayXXf counts = (binned.counts * (rows / binned.counts.sum())).cast<float>();
   const Index targets = counts.rows();
   const Index givens = counts.cols();
   const auto shrink = static_cast<float>(std::pow(rows / 1000, -0.2));
   const Index second = binned.second_cells();
   const Index first = givens / second;
-  const Smoothing smoothing = SmoothingOf(recipe);
+  const Smoothing smoothing = SmoothingOf(spec);
   const auto shrunk = [&](Bandwidths h) {
     return Bandwidths{h.target * shrink, h.given * shrink, h.second * shrink};
   };
@@ -157,7 +158,7 @@ io::FloatArray OperatorInput(const BinnedSamples& binned, const Recipe& recipe) 
   std::vector<ArrayXXf> channels;
   for (Bandwidths h : smoothing.plug_ins) {
     h = shrunk(h);
-    h.reflect = recipe.version >= 2;
+    h.reflect = spec.version >= 2;
     channels.push_back(LogPlugIn(counts, second, h));
   }
   const ArrayXd warped = ArrayXd::LinSpaced(targets + 1, 0, 1);
@@ -179,17 +180,17 @@ io::FloatArray OperatorInput(const BinnedSamples& binned, const Recipe& recipe) 
   channels.emplace_back((wide.spread / 0.1).log().cast<float>().transpose().replicate(targets, 1));
   channels.emplace_back(
       ArrayXXf::Constant(targets, givens, static_cast<float>(std::log(rows / 500) / 2)));
-  for (const ArrayXf& channel : AxisChannels(binned.target, counts.rowwise().sum(), recipe)) {
+  for (const ArrayXf& channel : AxisChannels(binned.target, counts.rowwise().sum(), spec)) {
     channels.emplace_back(channel.replicate(1, givens));
   }
   const ArrayXXf totals = counts.colwise().sum().eval().reshaped(second, first);
-  for (const ArrayXf& channel : AxisChannels(binned.given[0], totals.colwise().sum(), recipe)) {
+  for (const ArrayXf& channel : AxisChannels(binned.given[0], totals.colwise().sum(), spec)) {
     channels.emplace_back(
         channel.transpose().replicate(targets * second, 1).eval().reshaped(targets, givens));
   }
   io::FloatArray input{.shape = {targets, first}};
-  if (recipe.givens == 2) {
-    for (const ArrayXf& channel : AxisChannels(binned.given[1], totals.rowwise().sum(), recipe)) {
+  if (spec.givens == 2) {
+    for (const ArrayXf& channel : AxisChannels(binned.given[1], totals.rowwise().sum(), spec)) {
       channels.emplace_back(channel.transpose().replicate(targets, first));
     }
     input.shape.push_back(second);

@@ -15,9 +15,9 @@
 
 namespace condop::estimator {
 
-// Stored models depend on every constant in warp.cc, binning.cc, plug_in.cc and recipe.cc.
+// Stored models depend on every constant in warp.cc, binning.cc, plug_in.cc and feature_spec.cc.
 // A change to one of them is a new version, beside this one.
-struct Recipe {
+struct FeatureSpec {
   // Version 2 reflects its kernels, has channels that mark labels, and is trained on residuals from
   // a ridge as well.
   int version = 1;
@@ -27,14 +27,14 @@ struct Recipe {
   // The largest sample in pretraining. Counts beyond it are scaled down to it.
   int max_rows = 50000;
 
-  CONDOP_SETTINGS(Recipe, version, givens, target_cells, given_cells, max_rows)
+  CONDOP_SETTINGS(FeatureSpec, version, givens, target_cells, given_cells, max_rows)
 };
 
 // Both refuse a recipe that this release cannot follow.
-[[nodiscard]] kernels::InputDescription Describe(const Recipe& recipe);
-[[nodiscard]] Recipe RecipeOf(const kernels::Model& model);
+[[nodiscard]] kernels::InputDescription Describe(const FeatureSpec& spec);
+[[nodiscard]] FeatureSpec FeatureSpecOf(const kernels::Model& model);
 
 // [target cells, given cells..., channels]. Negating a column only reverses that axis.
-[[nodiscard]] io::FloatArray OperatorInput(const BinnedSamples& binned, const Recipe& recipe);
+[[nodiscard]] io::FloatArray OperatorInput(const BinnedSamples& binned, const FeatureSpec& spec);
 
 }  // namespace condop::estimator

@@ -13,7 +13,7 @@ using Eigen::ArrayXXf;
 using Eigen::Index;
 using Eigen::MatrixXf;
 
-// Half a uniform observation keeps the logarithms finite, and marks thin evidence.
+// Half a uniform observation keeps the logarithms finite, and marks thin histograms.
 constexpr float kPriorRows = 0.5F;
 // The z cells are uniform in asinh(z) on [-kReach, kReach].
 constexpr Index kAlignedCells = 64;

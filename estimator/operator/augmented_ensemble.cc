@@ -16,10 +16,10 @@ constexpr double kBend = 0.4;
 
 }  // namespace
 
-Views::Views(const Samples& samples, const Reading& reading, const Evidence& evidence,
-             const Pretrained& model) {
-  if (model.recipe().version >= 2 && samples.size() <= kMostRows && samples.given.size() == 1 &&
-      !evidence.coarse.given[0].labels) {
+AugmentedEnsemble::AugmentedEnsemble(const Samples& samples, const Reading& reading,
+                                     const Histograms& histograms, const Pretrained& model) {
+  if (model.feature_spec().version >= 2 && samples.size() <= kMostRows &&
+      samples.given.size() == 1 && !histograms.coarse.given[0].labels) {
     const std::vector<double> sorted = samples.Representatives(samples.given[0]);
     const auto quantile = [&](double level) { return densities::SortedQuantile(sorted, level); };
     centre_ = std::midpoint(sorted[(sorted.size() - 1) / 2], sorted[sorted.size() / 2]);
@@ -27,20 +27,20 @@ Views::Views(const Samples& samples, const Reading& reading, const Evidence& evi
     for (std::size_t view = 0; scale_ > 0 && view < 2; ++view) {
       Samples bent = samples;
       for (double& y : bent.given[0]) y = Bent(y, view);
-      surfaces_.emplace_back(Evidence(bent.target, reading, bent, GivenWarps(bent, std::array{0}),
-                                      model.recipe(), /*refine=*/false),
+      surfaces_.emplace_back(Histograms(bent.target, reading, bent, GivenWarps(bent, std::array{0}),
+                                        model.feature_spec(), /*refine=*/false),
                              model);
     }
   }
-  if (surfaces_.empty()) surfaces_.emplace_back(evidence, model);
+  if (surfaces_.empty()) surfaces_.emplace_back(histograms, model);
 }
 
-double Views::Bent(double given, std::size_t view) const {
+double AugmentedEnsemble::Bent(double given, std::size_t view) const {
   const double z = std::clamp((given - centre_) / scale_, -1e100, 1e100);
   return z + (view == 0 ? kBend : -kBend) * std::hypot(z, 1);
 }
 
-operators::Univariate Views::At(const Point& given) const {
+operators::Univariate AugmentedEnsemble::At(const Point& given) const {
   if (surfaces_.size() == 1) return surfaces_[0].At(given);
   std::vector<operators::Component> views;
   for (std::size_t view = 0; view < 2; ++view)

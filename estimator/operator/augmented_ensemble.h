@@ -10,12 +10,12 @@
 
 namespace condop::estimator {
 
-class Views {
+class AugmentedEnsemble {
  public:
-  // `evidence` is that of `samples` under `reading`. With many rows, two givens, a category or a
-  // recipe of version 1, it is the only view.
-  Views(const Samples& samples, const Reading& reading, const Evidence& evidence,
-        const Pretrained& model);
+  // `histograms` is that of `samples` under `reading`. With many rows, two givens, a category or a
+  // spec of version 1, it is the only view.
+  AugmentedEnsemble(const Samples& samples, const Reading& reading, const Histograms& histograms,
+                    const Pretrained& model);
 
   [[nodiscard]] operators::Univariate At(const Point& given) const;
 
@@ -24,7 +24,7 @@ class Views {
 
   double centre_ = 0;
   double scale_ = 1;
-  std::vector<Surface> surfaces_;
+  std::vector<LogDensitySpline> surfaces_;
 };
 
 }  // namespace condop::estimator

@@ -97,13 +97,13 @@ class Smoother {
 
 }  // namespace
 
-double Ridge::Terms::Dot(const VectorXd& coefficients) const {
+double LocationSpline::Terms::Dot(const VectorXd& coefficients) const {
   double sum = 0;
   for (int k = 0; k < size; ++k) sum += value[k] * coefficients[index[k]];
   return sum;
 }
 
-Ridge::Terms Ridge::TermsAt(const Point& given) const {
+LocationSpline::Terms LocationSpline::TermsAt(const Point& given) const {
   Terms terms;
   const bool two = axes_.size() == 2;
   std::array<SplineTaps, kMaxGivens> taps = {SplineTaps{}, SplineTaps{.weight = {1}}};
@@ -124,7 +124,8 @@ Ridge::Terms Ridge::TermsAt(const Point& given) const {
   return terms;
 }
 
-Ridge::Ridge(const Samples& samples, const BinnedSamples& binned) : range_(binned.target.range) {
+LocationSpline::LocationSpline(const Samples& samples, const BinnedSamples& binned)
+    : range_(binned.target.range) {
   const auto spread = [](const Warp& warp) {
     return std::max(warp.reference.Quantile(0.75) - warp.reference.Quantile(0.25), warp.resolution);
   };
@@ -199,12 +200,12 @@ Ridge::Ridge(const Samples& samples, const BinnedSamples& binned) : range_(binne
   width_ = MedianSize(sizes);
 }
 
-double Ridge::At(const Point& given) const {
+double LocationSpline::At(const Point& given) const {
   return std::clamp(centre_ + scale_ * TermsAt(given).Dot(coefficients_), range_.lower,
                     range_.upper);
 }
 
-std::vector<double> Ridge::Residuals(const Samples& samples) const {
+std::vector<double> LocationSpline::Residuals(const Samples& samples) const {
   std::vector<double> residuals(samples.size());
   ParallelRanges(samples.size(), 1 << 16, [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
@@ -215,7 +216,7 @@ std::vector<double> Ridge::Residuals(const Samples& samples) const {
   return residuals;
 }
 
-bool MayHaveRidge(const BinnedSamples& binned) {
+bool MayBeNarrow(const BinnedSamples& binned) {
   const double rows = binned.counts.sum();
   const auto many_levels = [](const Warp& warp) {
     return warp.labels && warp.range.upper > kMostLevels;

@@ -13,10 +13,10 @@
 
 namespace condop::estimator {
 
-class Ridge {
+class LocationSpline {
  public:
   // `binned` holds the warps of `samples`.
-  Ridge(const Samples& samples, const BinnedSamples& binned);
+  LocationSpline(const Samples& samples, const BinnedSamples& binned);
 
   // It levels off outside the data.
   [[nodiscard]] double At(const Point& given) const;
@@ -56,6 +56,6 @@ class Ridge {
 };
 
 // Whether a ridge might be narrow enough to be worth fitting. It costs far less than the fit.
-[[nodiscard]] bool MayHaveRidge(const BinnedSamples& binned);
+[[nodiscard]] bool MayBeNarrow(const BinnedSamples& binned);
 
 }  // namespace condop::estimator

@@ -13,14 +13,15 @@ double Middle(Index cell, Index cells) {
 
 }  // namespace
 
-Evidence::Evidence(std::span<const double> target, const Reading& reading, const Samples& samples,
-                   std::vector<Warp> given, const Recipe& recipe, bool refine)
-    : factor(refine ? RefinementFactor(samples.EffectiveRows(), recipe.givens) : 1),
+Histograms::Histograms(std::span<const double> target, const Reading& reading,
+                       const Samples& samples, std::vector<Warp> given, const FeatureSpec& spec,
+                       bool refine)
+    : factor(refine ? RefinementFactor(samples.EffectiveRows(), spec.givens) : 1),
       fine(Bin(target, samples,
                {FitWarp(samples.Representatives(target), reading,
-                        std::max(256, factor * recipe.target_cells * 5 / 4)),
+                        std::max(256, factor * spec.target_cells * 5 / 4)),
                 std::move(given)},
-               Index{factor} * recipe.target_cells, Index{factor} * recipe.given_cells)),
+               Index{factor} * spec.target_cells, Index{factor} * spec.given_cells)),
       coarse(fine.Pooled(factor, samples.EffectiveRows())) {}
 
 std::vector<Warp> GivenWarps(const Samples& samples, std::span<const int> levels) {
@@ -31,7 +32,7 @@ std::vector<Warp> GivenWarps(const Samples& samples, std::span<const int> levels
   return warps;
 }
 
-void Surface::Layer::Add(std::span<const double> v, Eigen::Ref<Eigen::ArrayXf> sum) const {
+void LogDensitySpline::Layer::Add(std::span<const double> v, Eigen::Ref<Eigen::ArrayXf> sum) const {
   const bool two = v.size() == 2;
   const SplineTaps first = Spline(v[0], given_cells);
   const SplineTaps second = two ? Spline(v[1], given_cells) : SplineTaps{.weight = {1}};
@@ -49,25 +50,25 @@ void Surface::Layer::Add(std::span<const double> v, Eigen::Ref<Eigen::ArrayXf> s
   }
 }
 
-Surface::Surface(const Evidence& evidence, const Pretrained& model)
-    : target_(evidence.fine.target.reference) {
-  const Recipe& recipe = model.recipe();
-  for (const Warp& warp : evidence.fine.given) given_.push_back(warp.reference);
-  layers_.push_back({model.Coefficients(evidence.coarse), recipe.given_cells, {}});
+LogDensitySpline::LogDensitySpline(const Histograms& histograms, const Pretrained& model)
+    : target_(histograms.fine.target.reference) {
+  const FeatureSpec& spec = model.feature_spec();
+  for (const Warp& warp : histograms.fine.given) given_.push_back(warp.reference);
+  layers_.push_back({model.Coefficients(histograms.coarse), spec.given_cells, {}});
 
-  if (evidence.factor > 1) {
-    const int cells = evidence.factor * recipe.given_cells;
-    const Index second = evidence.fine.second_cells();
+  if (histograms.factor > 1) {
+    const int cells = histograms.factor * spec.given_cells;
+    const Index second = histograms.fine.second_cells();
     Eigen::ArrayXXf log_density =
-        Eigen::ArrayXXf::Zero(evidence.fine.counts.rows(), evidence.fine.counts.cols());
+        Eigen::ArrayXXf::Zero(histograms.fine.counts.rows(), histograms.fine.counts.cols());
     for (Index i = 0; i < log_density.rows(); ++i) {
-      layers_[0].taps.push_back(Spline(Middle(i, log_density.rows()), recipe.target_cells));
+      layers_[0].taps.push_back(Spline(Middle(i, log_density.rows()), spec.target_cells));
     }
     for (Index j = 0; j < log_density.cols(); ++j) {
       const Point v = {Middle(j / second, cells), Middle(j % second, second)};
       layers_[0].Add(std::span(v).first(given_.size()), log_density.col(j));
     }
-    layers_.push_back({Refine(evidence.fine, log_density, evidence.factor), cells, {}});
+    layers_.push_back({Refine(histograms.fine, log_density, histograms.factor), cells, {}});
   }
   for (Layer& layer : layers_) {
     layer.taps.clear();
@@ -76,7 +77,7 @@ Surface::Surface(const Evidence& evidence, const Pretrained& model)
   }
 }
 
-operators::Univariate Surface::At(const Point& given) const {
+operators::Univariate LogDensitySpline::At(const Point& given) const {
   Point v{};
   for (std::size_t a = 0; a < given_.size(); ++a) v[a] = given_[a].Cdf(given[a]);
   Eigen::ArrayXf ratio = Eigen::ArrayXf::Zero(std::ssize(target_.nodes()));

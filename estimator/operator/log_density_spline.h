@@ -1,4 +1,4 @@
-// One application of the operator: the density of recipe.h, refined if the rows are many.
+// One application of the operator: the density of feature_spec.h, refined if the rows are many.
 #pragma once
 
 #include <Eigen/Core>
@@ -11,11 +11,11 @@
 
 namespace condop::estimator {
 
-// The counts that a Surface is made from.
-struct Evidence {
+// The counts that a LogDensitySpline is made from.
+struct Histograms {
   // Of `target`, in place of the samples' own. Without `refine`, the two grids are the same.
-  Evidence(std::span<const double> target, const Reading& reading, const Samples& samples,
-           std::vector<Warp> given, const Recipe& recipe, bool refine);
+  Histograms(std::span<const double> target, const Reading& reading, const Samples& samples,
+             std::vector<Warp> given, const FeatureSpec& spec, bool refine);
 
   int factor;
   BinnedSamples fine;    // Sums of weights.
@@ -25,9 +25,9 @@ struct Evidence {
 // `levels` is the number of levels of each given that is a category, and else 0.
 [[nodiscard]] std::vector<Warp> GivenWarps(const Samples& samples, std::span<const int> levels);
 
-class Surface {
+class LogDensitySpline {
  public:
-  Surface(const Evidence& evidence, const Pretrained& model);
+  LogDensitySpline(const Histograms& histograms, const Pretrained& model);
 
   [[nodiscard]] operators::Univariate At(const Point& given) const;
 

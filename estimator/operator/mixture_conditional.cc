@@ -22,7 +22,8 @@ double ResidualShare(double width, double rows) {
 
 }  // namespace
 
-Law::Law(Samples samples, const Options& options) : axes_(samples.given.size()) {
+MixtureConditional::MixtureConditional(Samples samples, const Options& options)
+    : axes_(samples.given.size()) {
   const Pretrained& model =
       options.model ? *options.model : Pretrained::Shipped(static_cast<int>(axes_.size()));
   std::array<int, kMaxGivens> levels = {};
@@ -38,57 +39,57 @@ Law::Law(Samples samples, const Options& options) : axes_(samples.given.size()) 
       axes_[a].typical[k] = densities::SortedQuantile(sorted, (k + 0.5) / kTypicalLevels);
   }
   // Small levels were put in order by their own noise, which refinement would take for detail.
-  refine_ =
-      model.recipe().version >= 2 && samples.EffectiveRows() >= 200.0 * std::ranges::max(levels);
+  refine_ = model.feature_spec().version >= 2 &&
+            samples.EffectiveRows() >= 200.0 * std::ranges::max(levels);
 
   const Partition partition = Split(samples.target, options.target_type, options.bounds);
-  stretches_ = partition.stretches;
+  segments_ = partition.segments;
   facts_.discrete = partition.parts.empty();
-  for (const auto& [value, part] : stretches_) {
-    if (part == Stretch::kPointMass) facts_.point_masses.push_back(value);
+  for (const auto& [value, part] : segments_) {
+    if (part == Segment::kPointMass) facts_.point_masses.push_back(value);
   }
-  if (stretches_.size() == 1) {
+  if (segments_.size() == 1) {
     if (!facts_.discrete) AddPart(samples, GivenWarps(samples, levels), partition.parts[0], model);
     return;
   }
   std::vector<double> labels(samples.size());
   std::ranges::transform(samples.target, labels.begin(),
                          [&](double x) { return partition.Label(x); });
-  labels_.emplace(Evidence(labels, {.labels = static_cast<int>(stretches_.size())}, samples,
-                           GivenWarps(samples, levels), model.recipe(), refine_),
+  labels_.emplace(Histograms(labels, {.labels = static_cast<int>(segments_.size())}, samples,
+                             GivenWarps(samples, levels), model.feature_spec(), refine_),
                   model);
   for (int k = 0; k < std::ssize(partition.parts); ++k) {
     const Samples own = samples.Where(
-        [&](std::int64_t i) { return stretches_[static_cast<std::size_t>(labels[i])].part == k; });
+        [&](std::int64_t i) { return segments_[static_cast<std::size_t>(labels[i])].part == k; });
     AddPart(own, GivenWarps(own, levels), partition.parts[k], model);
   }
 }
 
-void Law::AddPart(const Samples& samples, std::vector<Warp> given, operators::Interval bounds,
-                  const Pretrained& model) {
-  const Recipe& recipe = model.recipe();
-  const Evidence evidence(samples.target, {bounds}, samples, given, recipe, refine_);
-  const Warp& warp = evidence.coarse.target;
+void MixtureConditional::AddPart(const Samples& samples, std::vector<Warp> given,
+                                 operators::Interval bounds, const Pretrained& model) {
+  const FeatureSpec& spec = model.feature_spec();
+  const Histograms histograms(samples.target, {bounds}, samples, given, spec, refine_);
+  const Warp& warp = histograms.coarse.target;
   facts_.resolution = std::max(facts_.resolution, warp.resolution);
   if (samples.weight.empty()) {
     facts_.remote_rows += std::ranges::count_if(
         samples.target, [&](double x) { return x < warp.range.lower || x > warp.range.upper; });
   }
-  Part& part = parts_.emplace_back(Part{bounds, {samples, {bounds}, evidence, model}});
-  if (recipe.version < 2 || !MayHaveRidge(evidence.coarse)) return;
+  Part& part = parts_.emplace_back(Part{bounds, {samples, {bounds}, histograms, model}});
+  if (spec.version < 2 || !MayBeNarrow(histograms.coarse)) return;
 
-  Ridge ridge(samples, evidence.coarse);
+  LocationSpline ridge(samples, histograms.coarse);
   // On the finest grid the same ridge is twice as many cells wide.
-  const double width = ridge.width() * (recipe.givens == 1 && evidence.factor == 4 ? 2 : 1);
+  const double width = ridge.width() * (spec.givens == 1 && histograms.factor == 4 ? 2 : 1);
   part.residual_share = ResidualShare(width, samples.EffectiveRows());
   if (part.residual_share == 0) return;
-  part.residual.emplace(Evidence(ridge.Residuals(samples), {.least_resolution = warp.resolution},
-                                 samples, std::move(given), recipe, refine_),
+  part.residual.emplace(Histograms(ridge.Residuals(samples), {.least_resolution = warp.resolution},
+                                   samples, std::move(given), spec, refine_),
                         model);
   part.ridge = std::move(ridge);
 }
 
-Univariate Law::Part::At(const Point& given) const {
+Univariate MixtureConditional::Part::At(const Point& given) const {
   std::optional<Univariate> moved;
   if (ridge && residual) moved = Shift(residual->At(given), ridge->At(given), bounds);
   if (!moved) return plain.At(given);
@@ -98,18 +99,17 @@ Univariate Law::Part::At(const Point& given) const {
   return Mix(std::move(blend));
 }
 
-Univariate Law::AtPlaces(const Point& given) const {
-  if (!labels_)
-    return parts_.empty() ? Univariate({stretches_[0].lower}, {0}) : parts_[0].At(given);
+Univariate MixtureConditional::AtPlaces(const Point& given) const {
+  if (!labels_) return parts_.empty() ? Univariate({segments_[0].lower}, {0}) : parts_[0].At(given);
   const Univariate labels = labels_->At(given);
   std::vector<operators::Component> components;
   for (const Part& part : parts_) components.push_back({0, part.At(given)});
   std::vector<operators::Atom> atoms;
   double below = 0;
-  for (int k = 0; k < std::ssize(stretches_); ++k) {
+  for (int k = 0; k < std::ssize(segments_); ++k) {
     const double through = labels.Cdf(k + 0.5);
-    const auto& [value, part] = stretches_[k];
-    if (part == Stretch::kPointMass) {
+    const auto& [value, part] = segments_[k];
+    if (part == Segment::kPointMass) {
       atoms.push_back({value, through - below});
     } else {
       components[part].weight += through - below;
@@ -120,11 +120,11 @@ Univariate Law::AtPlaces(const Point& given) const {
 }
 
 // Turns the levels of this axis and later ones into their places.
-Univariate Law::From(std::size_t axis, Point given) const {
+Univariate MixtureConditional::From(std::size_t axis, Point given) const {
   if (axis == axes_.size()) return AtPlaces(given);
   const auto& [categories, typical, constant] = axes_[axis];
   const std::optional<double> place = constant     ? typical[0]
-                                      : categories ? categories->Place(given[axis])
+                                      : categories ? categories->Encode(given[axis])
                                                    : given[axis];
   std::vector<operators::Component> components;
   for (const double value : place ? std::span(&*place, 1) : std::span(typical)) {
@@ -138,6 +138,6 @@ Univariate Law::From(std::size_t axis, Point given) const {
   return Mix(std::move(components));
 }
 
-Univariate Law::At(Point given) const { return From(0, given); }
+Univariate MixtureConditional::At(Point given) const { return From(0, given); }
 
 }  // namespace condop::estimator

@@ -35,10 +35,10 @@ struct TargetFacts {
   }
 };
 
-class Law {
+class MixtureConditional {
  public:
   // `samples` is canonical, finite and within the bounds.
-  Law(Samples samples, const Options& options);
+  MixtureConditional(Samples samples, const Options& options);
 
   // A level that no row has gets the average over the rows' levels.
   [[nodiscard]] operators::Univariate At(Point given) const;
@@ -49,9 +49,9 @@ class Law {
   // A continuous part: the operator's answer on the target, on its residuals, or a blend.
   struct Part {
     operators::Interval bounds;
-    Views plain;
-    std::optional<Ridge> ridge;
-    std::optional<Surface> residual;
+    AugmentedEnsemble plain;
+    std::optional<LocationSpline> ridge;
+    std::optional<LogDensitySpline> residual;
     double residual_share = 0;
 
     [[nodiscard]] operators::Univariate At(const Point& given) const;
@@ -68,8 +68,8 @@ class Law {
   [[nodiscard]] operators::Univariate AtPlaces(const Point& given) const;
 
   std::vector<Axis> axes_;
-  std::vector<Stretch> stretches_;
-  std::optional<Surface> labels_;  // Unless there is one stretch.
+  std::vector<Segment> segments_;
+  std::optional<LogDensitySpline> labels_;  // Unless there is one segment.
   std::vector<Part> parts_;
   bool refine_ = false;
   TargetFacts facts_;

@@ -28,7 +28,7 @@ Table Evaluate(std::uint64_t seed, int cases) {
     const TestSet test{{.parts = parts}, access, cases, seed};
     for (const Score& score :
          test.Evaluate({FromModel(name, model),
-                        access == Access::kExact ? Division("exact division") : Floor()})) {
+                        access == Access::kExact ? Division("exact division") : OracleMle()})) {
       table.rows.push_back({{"task", task}});
       table.rows.back().update(score.Row(parts));
       table.rows.back().erase("K");

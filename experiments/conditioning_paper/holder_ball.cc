@@ -45,7 +45,7 @@ densities::Field HolderBall::Draw(Random& random) const {
 }
 
 HolderBall ReadHolderBall(const io::Json& json) {
-  return Naming("data", [&] {
+  return WithContext("data", [&] {
     const auto ball = ReadOptions<HolderBall>(json);
     Require(
         ball.alpha > 0 && ball.alpha <= 1 && ball.radius > 1 && ball.delta > 0 && ball.delta < 1,

@@ -144,7 +144,7 @@ Example MakeExample(const MixtureData& data, Random& random) {
 }  // namespace
 
 MixtureData ReadMixtureData(const io::Json& json) {
-  return Naming("data", [&] {
+  return WithContext("data", [&] {
     const auto data = ReadOptions<MixtureData>(json);
     RequireWithin("parts", data.parts, 1, 64);
     RequireWithin("nodes", data.nodes, 2, 4096);

@@ -36,7 +36,7 @@ Estimator FlooredPlugIn(double floor) {
           }};
 }
 
-Estimator Floor() {
+Estimator OracleMle() {
   return {"maximum likelihood", false, "the family, K, and the truth as a start",
           [](const MixtureCase& c) {
             return Exp(LogKernel(FitMixture(c.seen.samples, c.truth), c.seen.joint.domain)).values;
@@ -65,7 +65,7 @@ std::vector<Score> TestSet::Evaluate(const std::vector<Estimator>& estimators) c
     const Field boxed = Exp(operators::KernelCondition(logs));
     for (Score& score : scores) {
       const Eigen::ArrayXXd estimate =
-          Naming(score.estimator.name, [&] { return score.estimator.kernel(drawn); });
+          WithContext(score.estimator.name, [&] { return score.estimator.kernel(drawn); });
       Require(estimate.allFinite(), "{} is not finite on test case {}", score.estimator.name, i);
       score.errors[i] = RelativeL1(estimate, closed.values);
       score.box_errors[i] = RelativeL1(estimate, boxed.values);

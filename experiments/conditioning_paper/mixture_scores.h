@@ -31,7 +31,7 @@ inline constexpr double kMarginalFloor = 1e-12;
 [[nodiscard]] Estimator FlooredPlugIn(double floor = kMarginalFloor);
 
 // Maximum likelihood with the true number of parts, started at the truth.
-[[nodiscard]] Estimator Floor();
+[[nodiscard]] Estimator OracleMle();
 
 struct Score {
   Estimator estimator;

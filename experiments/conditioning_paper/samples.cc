@@ -4,7 +4,8 @@
 int main(int argc, char** argv) {
   using namespace condop::experiments;
   const auto test = [](const Trial& trial) {
-    return Compare(trial, Access::kSamples, Floor(), "Trained and tested on samples", "samples_");
+    return Compare(trial, Access::kSamples, OracleMle(), "Trained and tested on samples",
+                   "samples_");
   };
   return RunExperiment(
       {"samples", "Learns to condition from samples of Gaussian mixtures.", MixtureTask, test},

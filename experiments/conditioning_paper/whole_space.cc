@@ -43,7 +43,7 @@ struct Truncation {
 };
 
 Truncation ReadTruncation(const io::Json& json) {
-  return Naming("data", [&] {
+  return WithContext("data", [&] {
     const auto t = ReadOptions<Truncation>(json);
     Require(t.box >= 1 && t.box <= kPlane && t.clip > 0,
             "box must be from 1 to {}, and clip positive", kPlane);

@@ -37,7 +37,7 @@ struct Options {
 };
 
 Resolution ReadResolution(const io::Json& json) {
-  return Naming("data", [&] {
+  return WithContext("data", [&] {
     const auto r = ReadOptions<Resolution>(json);
     Require(r.tau > 0 && r.tau < 0.25, "tau must be between 0 and 0.25");
     RequireWithin("points", r.points, 2, 1'000'000);

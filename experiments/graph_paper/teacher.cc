@@ -28,7 +28,7 @@ struct Options {
 };
 
 TorusData ReadData(const RunSettings& settings) {
-  return Naming("data", [&] { return ReadOptions<TorusData>(settings.data); });
+  return WithContext("data", [&] { return ReadOptions<TorusData>(settings.data); });
 }
 
 void Complete(RunSettings& settings) {

@@ -61,7 +61,7 @@ int RunExperiment(const Experiment& experiment, int argc, char** argv) {
       if (!only.empty() && std::ranges::count(only, item.key()) == 0) continue;
       RunSettings settings = preset.Settings(item.key());
       settings.train.seed = options.seed.value_or(settings.train.seed);
-      Naming(item.key(), [&] {
+      WithContext(item.key(), [&] {
         if (experiment.complete) experiment.complete(settings);
         planned.emplace_back(item.key(), settings, experiment.task(settings));
       });
@@ -70,7 +70,7 @@ int RunExperiment(const Experiment& experiment, int argc, char** argv) {
     for (const auto& [name, settings, task] : planned) {
       if (neural::Rank() == 0) fmt::print(stderr, "Run {}\n", name);
       const std::filesystem::path place = models.empty() ? options.folder : models;
-      trial.runs.push_back({name, settings, Naming(name, [&] {
+      trial.runs.push_back({name, settings, WithContext(name, [&] {
                               return Learn(settings, task, place / name, compute);
                             })});
       preset.runs[name] = trial.runs.back().model.training().at("preset");

@@ -77,7 +77,7 @@ Learned::Learned(const std::filesystem::path& file, const neural::Compute& compu
 
 Learned::Learned(const std::string& bytes, const std::string& name, const neural::Compute& compute)
     : compute_(compute) {
-  Naming(name, [&] {
+  WithContext(name, [&] {
     kernels::ModelFile stored = kernels::ParseModelFile(bytes);
     model_ = std::make_shared<neural::Model>(neural::MakeModel(
         stored.architecture, static_cast<int>(stored.input.axes.size()), 0, compute));
@@ -115,7 +115,7 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
   const Example first = task.training(0);
   s.architecture.update(
       {{"in_channels", first.input.shape.back()}, {"out_channels", first.target.shape.back()}});
-  const neural::Model model = Naming("architecture", [&] {
+  const neural::Model model = WithContext("architecture", [&] {
     return neural::MakeModel(s.architecture, static_cast<int>(task.input.axes.size()), s.train.seed,
                              compute);
   });

@@ -16,7 +16,7 @@ io::Json ReadPreset(const std::string& experiment, const std::string& preset) {
       (experiment == "pretrain" && (preset == "cpu_two" || preset == "fine_tune")))
     path = DataFile(fmt::format("presets/{}_{}.json", experiment, preset));
   const std::string text = io::ReadFile(path, /*max_bytes=*/1 << 20);
-  return Naming(preset, [&] { return io::ParseJson(text); });
+  return WithContext(preset, [&] { return io::ParseJson(text); });
 }
 
 }  // namespace condop::experiments

@@ -64,7 +64,7 @@ void WriteResults(const Results& results, const std::filesystem::path& folder) {
 Results ReadResults(const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / "results.json";
   const std::string text = io::ReadFile(path);
-  return Naming(path.string(), [&] {
+  return WithContext(path.string(), [&] {
     try {
       return io::ParseJson(text).get<Results>();
     } catch (const io::Json::exception& error) {

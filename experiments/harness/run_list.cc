@@ -15,12 +15,12 @@ RunSettings RunList::Settings(const std::string& name) const {
   for (const auto& item : runs.items()) names.push_back(item.key());
   Require(runs.contains(name), "the preset has no run {:?}; it has {}", name,
           fmt::join(names, ", "));
-  return Naming(name, [&] { return io::ReadSettings<RunSettings>(runs[name]); });
+  return WithContext(name, [&] { return io::ReadSettings<RunSettings>(runs[name]); });
 }
 
 RunList ReadRuns(const std::string& experiment, const std::string& preset) {
   const io::Json json = ReadPreset(experiment, preset);
-  return Naming(preset, [&] {
+  return WithContext(preset, [&] {
     auto list = io::ReadSettings<RunList>(json);
     RequireWithin("test_cases", list.test_cases, 1, 1'000'000);
     Require(list.runs.is_object() || list.runs.is_null(), "runs must be an object of named runs");

@@ -19,15 +19,15 @@ using std::int64_t;
 
 struct Case {
   Samples table;
-  Samples fresh;
-  // Where each fresh target lay within its rounding. Empty if that is not known.
+  Samples held_out;
+  // Where each held-out target lay within its rounding. Empty if that is not known.
   std::vector<double> remainders;
   std::array<bool, 2> category;
   operators::Interval bounds = estimator::kWholeLine;
 
   Case(int givens, std::array<bool, 2> categories) : category(categories) {
     table.given.resize(givens);
-    fresh.given.resize(givens);
+    held_out.given.resize(givens);
   }
 };
 
@@ -40,7 +40,7 @@ void Append(Samples& samples, const Row& row, const Row& flip) {
 // A user's bound may be tight or loose. The extreme of all the draws stands for the true one.
 void DeclareBounds(Case& c, Random& random) {
   const auto [a, b] = std::ranges::minmax(c.table.target);
-  const auto [d, e] = std::ranges::minmax(c.fresh.target);
+  const auto [d, e] = std::ranges::minmax(c.held_out.target);
   const auto slack = [&] {
     return random.Chance(0.6) ? 0 : (b - a) * random.LogUniform(0.003, 0.5);
   };
@@ -48,15 +48,15 @@ void DeclareBounds(Case& c, Random& random) {
   if (random.Chance(0.7)) c.bounds.upper = std::max(b, e) + slack();
 }
 
-Case FromWorld(const Source& source, int64_t rows, const Row& flip, Random& random) {
-  const World world = RandomWorld(random, source.recipe.givens);
-  Case c(source.recipe.givens, world.category);
+Case FromProcess(const Source& source, int64_t rows, const Row& flip, Random& random) {
+  const DataGeneratingProcess process = RandomProcess(random, source.recipe.givens);
+  Case c(source.recipe.givens, process.category);
   const double unevenness = random.Chance(0.04) ? random.Uniform(0.3, 1.5) : 0;
   for (int64_t i = 0; i < rows + source.fresh_rows; ++i) {
-    Row row = world.draw(random);
-    const double remainder = world.rounded ? row.target - std::round(row.target) : 0;
+    Row row = process.draw(random);
+    const double remainder = process.rounded ? row.target - std::round(row.target) : 0;
     row.target -= remainder;
-    Append(i < rows ? c.table : c.fresh, row, flip);
+    Append(i < rows ? c.table : c.held_out, row, flip);
     if (i >= rows) c.remainders.push_back(flip.target * remainder);
     if (i < rows && unevenness > 0)
       c.table.weight.push_back(std::exp(unevenness * random.Normal()));
@@ -81,20 +81,20 @@ Case FromSimulation(const Source& source, int64_t rows, const Row& flip, Random&
     Append(c.table, all[i], flip);
   }
   const int64_t start = random.Integer(0, static_cast<int>(size) - 1);
-  for (int64_t k = 0; k < size && c.fresh.size() < source.fresh_rows; ++k) {
-    if (!taken[(start + k) % size]) Append(c.fresh, all[(start + k) % size], flip);
+  for (int64_t k = 0; k < size && c.held_out.size() < source.fresh_rows; ++k) {
+    if (!taken[(start + k) % size]) Append(c.held_out, all[(start + k) % size], flip);
   }
   return c;
 }
 
-// Turns levels into places, and returns their numbers. A fresh row of a new level gets NaN.
+// Turns levels into places, and returns their numbers. A held-out row of a new level gets NaN.
 std::array<int, 2> PlaceLevels(Case& c) {
   std::array<int, 2> levels = {};
   for (int a = 0; a < std::ssize(c.table.given); ++a) {
     if (!c.category[a]) continue;
     const estimator::Categories categories(c.table, a);
     levels[a] = categories.labels();
-    for (double& level : c.fresh.given[a]) level = categories.Place(level).value_or(NAN);
+    for (double& level : c.held_out.given[a]) level = categories.Encode(level).value_or(NAN);
   }
   return levels;
 }
@@ -116,51 +116,51 @@ io::FloatArray LabelCells(const estimator::Warp& warp, int64_t cells, int64_t la
   return shares;
 }
 
-// Leaves out fresh rows with a NaN. Empty if that is all of them.
-std::optional<Episode> Count(const Samples& fresh, const estimator::BinnedSamples& binned,
-                             int labels, const estimator::Recipe& recipe) {
+// Leaves out held-out rows with a NaN. Empty if that is all of them.
+std::optional<Episode> Count(const Samples& held_out, const estimator::BinnedSamples& binned,
+                             int labels, const estimator::FeatureSpec& recipe) {
   const int64_t fine = int64_t{recipe.given_cells} * GivenRefinement(recipe);
   const estimator::Cells targets(binned.target, int64_t{recipe.target_cells} * kTargetRefinement);
   const estimator::Cells first(binned.given[0], fine);
   const estimator::Cells second(binned.given.back(), recipe.givens == 2 ? fine : 1);
   const int64_t width = labels > 0 ? labels : targets.size();
-  Episode episode{.fresh = {{fine * second.size(), width}}, .rows = binned.counts.sum()};
-  episode.fresh.values.resize(fine * second.size() * width);
+  Episode episode{.held_out = {{fine * second.size(), width}}, .rows = binned.counts.sum()};
+  episode.held_out.values.resize(fine * second.size() * width);
   float total = 0;
-  for (int64_t i = 0; i < fresh.size(); ++i) {
-    const auto [y, z] = fresh.Given(i);
-    const double x = fresh.target[i];
+  for (int64_t i = 0; i < held_out.size(); ++i) {
+    const auto [y, z] = held_out.Given(i);
+    const double x = held_out.target[i];
     if (std::isnan(x + y + z)) continue;
     const int64_t column = first.Locate(y) * second.size() + second.Locate(z);
-    ++episode.fresh.values[column * width + (labels > 0 ? std::lround(x) : targets.Locate(x))];
+    ++episode.held_out.values[column * width + (labels > 0 ? std::lround(x) : targets.Locate(x))];
     ++total;
   }
   if (total == 0) return std::nullopt;
-  for (float& value : episode.fresh.values) value /= total;
+  for (float& value : episode.held_out.values) value /= total;
   if (labels > 0) episode.label_cells = LabelCells(binned.target, targets.size(), labels);
   episode.input = estimator::OperatorInput(binned, recipe);
   return episode;
 }
 
 // One of the operator's tasks on this table, by chance. Empty if there is none.
-std::optional<Episode> Pose(Case c, const estimator::Recipe& recipe, Random& random) {
+std::optional<Episode> MakeTask(Case c, const estimator::FeatureSpec& recipe, Random& random) {
   c.table = Canonical(std::move(c.table));
   const std::array<int, 2> levels = PlaceLevels(c);
   const auto type =
       random.Chance(0.08) ? estimator::TargetType::kContinuous : estimator::TargetType::kAuto;
   const estimator::Partition partition = Split(c.table.target, type, c.bounds);
   const auto bin = [&](const std::vector<double>& target, const estimator::Reading& reading) {
-    return estimator::Evidence(target, reading, c.table, GivenWarps(c.table, levels), recipe,
-                               /*refine=*/false)
+    return estimator::Histograms(target, reading, c.table, GivenWarps(c.table, levels), recipe,
+                                 /*refine=*/false)
         .coarse;
   };
 
-  const auto labels = static_cast<int>(partition.stretches.size());
+  const auto labels = static_cast<int>(partition.segments.size());
   if (labels > 1 && (partition.parts.empty() || random.Chance(0.4))) {
-    for (Samples* samples : {&c.table, &c.fresh}) {
+    for (Samples* samples : {&c.table, &c.held_out}) {
       for (double& x : samples->target) x = partition.Label(x);
     }
-    return Count(c.fresh, bin(c.table.target, {.labels = labels}), labels, recipe);
+    return Count(c.held_out, bin(c.table.target, {.labels = labels}), labels, recipe);
   }
   if (partition.parts.empty()) return std::nullopt;
 
@@ -169,25 +169,25 @@ std::optional<Episode> Pose(Case c, const estimator::Recipe& recipe, Random& ran
     c.table = c.table.Where([&](int64_t i) { return partition.Part(c.table.target[i]) == part; });
   estimator::BinnedSamples binned = bin(c.table.target, {partition.parts[part]});
   const double resolution = binned.target.resolution;
-  for (int64_t i = 0; i < c.fresh.size(); ++i) {
-    double& x = c.fresh.target[i];
+  for (int64_t i = 0; i < c.held_out.size(); ++i) {
+    double& x = c.held_out.target[i];
     // Unrounded targets teach a smooth density. The jitter bounds the reward for a spike.
     const double jitter = resolution * random.Uniform(-0.5, 0.5);
     x = partition.Part(x) != part
             ? NAN
             : x + (c.remainders.empty() ? jitter : c.remainders[i] + jitter / 2);
   }
-  if (recipe.version >= 2 && random.Chance(0.35) && MayHaveRidge(binned)) {
-    const estimator::Ridge ridge(c.table, binned);
+  if (recipe.version >= 2 && random.Chance(0.35) && MayBeNarrow(binned)) {
+    const estimator::LocationSpline ridge(c.table, binned);
     if (ridge.width() < 0.08) {
       binned = bin(ridge.Residuals(c.table), {.least_resolution = resolution});
-      for (int64_t i = 0; i < c.fresh.size(); ++i) {
-        const estimator::Point given = c.fresh.Given(i);
-        if (!std::isnan(given[0] + given[1])) c.fresh.target[i] -= ridge.At(given);
+      for (int64_t i = 0; i < c.held_out.size(); ++i) {
+        const estimator::Point given = c.held_out.Given(i);
+        if (!std::isnan(given[0] + given[1])) c.held_out.target[i] -= ridge.At(given);
       }
     }
   }
-  return Count(c.fresh, binned, 0, recipe);
+  return Count(c.held_out, binned, 0, recipe);
 }
 
 }  // namespace
@@ -201,8 +201,8 @@ Episode DrawEpisode(const Source& source, Random& random) {
                                         : random.LogUniform(5, most));
     const Row flip{random.Sign(), random.Sign(), random.Sign()};
     const bool own = !source.simulations.empty() && random.Chance(source.simulated_share);
-    auto episode =
-        Pose((own ? FromSimulation : FromWorld)(source, rows, flip, random), source.recipe, random);
+    auto episode = MakeTask((own ? FromSimulation : FromProcess)(source, rows, flip, random),
+                            source.recipe, random);
     if (episode) return std::move(*episode);
   }
   Refuse("there is nothing to learn: the target is constant in every table drawn");

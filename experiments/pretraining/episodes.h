@@ -1,6 +1,6 @@
 // Training cases for the pretrained operator: what estimator/operator/mixture_conditional.h would
-// feed it for a small table from a random world, and fresh rows of the same world to score the
-// answer on.
+// feed it for a small table from a random process, and held-out rows of the same process to score
+// the answer on.
 #pragma once
 
 #include <span>
@@ -12,14 +12,14 @@
 
 namespace condop::experiments {
 
-// Fresh rows are counted on a grid this many times finer than the operator's.
+// Held-out rows are counted on a grid this many times finer than the operator's.
 inline constexpr int kTargetRefinement = 4;
-[[nodiscard]] inline int GivenRefinement(const estimator::Recipe& recipe) {
+[[nodiscard]] inline int GivenRefinement(const estimator::FeatureSpec& recipe) {
   return 4 / recipe.givens;
 }
 
 struct Source {
-  estimator::Recipe recipe;
+  estimator::FeatureSpec recipe;
   int fresh_rows = 3000;
   // If there are any, this share of the tables is drawn from them.
   std::span<const Simulation> simulations;
@@ -29,7 +29,7 @@ struct Source {
 struct Episode {
   io::FloatArray input;  // [target cells, given cells..., channels].
   // [fine given cells, fine target cells or labels], summing to 1.
-  io::FloatArray fresh;
+  io::FloatArray held_out;
   // If the target is a label, [fine target cells, labels]: each cell's share in each label.
   io::FloatArray label_cells;
   double rows = 0;

@@ -1,4 +1,4 @@
-// Random joint distributions of a target and one or two givens, before worlds.h distorts them.
+// Random joint distributions of a target and one or two givens, before processes.h distorts them.
 #pragma once
 
 #include <functional>

@@ -27,8 +27,8 @@ int main(int argc, char** argv) {
     const neural::Compute compute = options.SelectCompute();
     if (!from.empty() && app.count("--preset") == 0) options.preset = "fine_tune";
     const io::Json json = experiments::ReadPreset("pretrain", options.preset);
-    auto settings =
-        Naming(options.preset, [&] { return io::ReadSettings<experiments::PretrainPreset>(json); });
+    auto settings = WithContext(
+        options.preset, [&] { return io::ReadSettings<experiments::PretrainPreset>(json); });
     settings.train.seed = options.seed.value_or(settings.train.seed);
     experiments::FineTuning tuning;
     if (!samples.empty())

@@ -38,7 +38,7 @@ at::Tensor Roughness(const at::Tensor& coefficients, const at::Tensor& mass) {
 
 class Loss {
  public:
-  Loss(const estimator::Recipe& recipe, const neural::Compute& compute)
+  Loss(const estimator::FeatureSpec& recipe, const neural::Compute& compute)
       : device_(compute.device),
         two_(recipe.givens == 2),
         target_(SplineMatrix(recipe.target_cells, kTargetRefinement).to(device_)),
@@ -47,17 +47,17 @@ class Loss {
   // `coefficients` is [target cells, given cells...].
   at::Tensor operator()(const at::Tensor& coefficients, const Episode& episode,
                         double smoothing) const {
-    const at::Tensor fresh = neural::ToTensor(episode.fresh).to(device_);
+    const at::Tensor held_out = neural::ToTensor(episode.held_out).to(device_);
     const at::Tensor logits = AlongGivens(coefficients, given_).flatten(1).mT().matmul(target_);
     if (!episode.label_cells.values.empty()) {
       const at::Tensor cells = neural::ToTensor(episode.label_cells).to(device_);
       const at::Tensor ratios = logits.softmax(-1).matmul(cells) / cells.mean(0);
-      return -(ratios + 1e-9).log().flatten().dot(fresh.flatten());
+      return -(ratios + 1e-9).log().flatten().dot(held_out.flatten());
     }
     at::Tensor loss =
-        -logits.log_softmax(-1).flatten().dot(fresh.flatten()) - std::log(logits.size(-1));
+        -logits.log_softmax(-1).flatten().dot(held_out.flatten()) - std::log(logits.size(-1));
     if (smoothing == 0) return loss;
-    at::Tensor mass = target_.matmul(fresh.mT());
+    at::Tensor mass = target_.matmul(held_out.mT());
     if (two_) mass = mass.unflatten(1, {given_.size(1), given_.size(1)});
     return loss + smoothing * Roughness(coefficients, AlongGivens(mass, given_.mT()));
   }
@@ -92,7 +92,7 @@ io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder,
   std::optional<kernels::Model> start;
   if (tuning.start) {
     start = kernels::ParseModel(tuning.start->bytes(), kernels::InputKind::kSamples);
-    preset.recipe = tuning.start->recipe();
+    preset.recipe = tuning.start->feature_spec();
     preset.architecture = start->architecture;
   }
   const kernels::InputDescription description = estimator::Describe(preset.recipe);
@@ -133,7 +133,7 @@ io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder,
   };
   const auto validation_loss = [&] {
     double sum = 0;
-    // The same worlds for every run, at indices that no training step reaches.
+    // The same processes for every run, at indices that no training step reaches.
     for (int i = 0; i < preset.validation_batches; ++i) {
       sum += loss(0, std::numeric_limits<std::uint64_t>::max() - i, false).item<double>();
     }

@@ -1,4 +1,4 @@
-// Trains the operator that `condop` ships. The loss is the cross-entropy of fresh rows,
+// Trains the operator that `condop` ships. The loss is the cross-entropy of held-out rows,
 //
 //   -E log p(u(x) | v(y)),
 //
@@ -20,7 +20,7 @@
 namespace condop::experiments {
 
 struct PretrainPreset {
-  estimator::Recipe recipe;
+  estimator::FeatureSpec recipe;
   kernels::Architecture architecture;  // The recipe sets its channels.
   neural::TrainOptions train;
   int batch = 16;

@@ -170,12 +170,12 @@ void Round(Draw& draw, Random& random) {
 
 }  // namespace
 
-World RandomWorld(Random& random, int givens) {
+DataGeneratingProcess RandomProcess(Random& random, int givens) {
   const int kind = random.Pick(std::array{0.25, 0.66, givens == 1 ? 0.09 : 0.14});
-  World world{(kind == 0   ? RandomMixture
-               : kind == 1 ? RandomBranches
-                           : RandomLatent)(random, givens)};
-  Draw& draw = world.draw;
+  DataGeneratingProcess process{(kind == 0   ? RandomMixture
+                                 : kind == 1 ? RandomBranches
+                                             : RandomLatent)(random, givens)};
+  Draw& draw = process.draw;
   std::vector<Axis> axes = {&Row::target, &Row::given, &Row::second};
   axes.resize(1 + givens);
   const Axis target = random.Chance(0.15) ? &Row::given : &Row::target;
@@ -188,8 +188,8 @@ World RandomWorld(Random& random, int givens) {
   for (const Axis axis : axes) Standardise(draw, axis, random);
   std::vector<Axis> numeric = {&Row::target};
   for (int a = 0; a < givens; ++a) {
-    world.category[a] = random.Chance(givens == 1 ? 0.06 : 0.1);
-    world.category[a] ? Categorise(draw, axes[1 + a], random) : numeric.push_back(axes[1 + a]);
+    process.category[a] = random.Chance(givens == 1 ? 0.06 : 0.1);
+    process.category[a] ? Categorise(draw, axes[1 + a], random) : numeric.push_back(axes[1 + a]);
   }
   if (random.Chance(kind == 0 ? 0.6 : 0.9)) Distort(draw, numeric, random);
 
@@ -202,9 +202,9 @@ World RandomWorld(Random& random, int givens) {
             return step * std::round(v / step + phase);
           });
   }
-  world.rounded = random.Chance(0.36);
-  if (world.rounded) Round(draw, random);
-  return world;
+  process.rounded = random.Chance(0.36);
+  if (process.rounded) Round(draw, random);
+  return process;
 }
 
 }  // namespace condop::experiments

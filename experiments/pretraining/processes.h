@@ -1,5 +1,5 @@
 // Random simulators: the prior that the pretrained operator learns from. No real data enters.
-// A world needs no closed form, only a way to draw from it.
+// A process needs no closed form, only a way to draw from it.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace condop::experiments {
 
-struct World {
+struct DataGeneratingProcess {
   // The givens are already rounded, as they are when queried; the target is not.
   Draw draw;
   bool rounded = false;  // A table would record the target as a whole number.
@@ -18,6 +18,6 @@ struct World {
 
 // One of joints.h. Then, each by chance: the axes swapped or bent, outliers, a truncated, censored
 // or zero-inflated target, heaping, rounding, a discrete target and categories.
-[[nodiscard]] World RandomWorld(Random& random, int givens);
+[[nodiscard]] DataGeneratingProcess RandomProcess(Random& random, int givens);
 
 }  // namespace condop::experiments

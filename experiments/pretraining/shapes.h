@@ -1,4 +1,4 @@
-// The random curves and noise distributions that simulated worlds are made of.
+// The random curves and noise distributions that simulated processes are made of.
 #pragma once
 
 #include <array>

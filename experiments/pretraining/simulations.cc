@@ -20,8 +20,8 @@ Simulation Read(const std::filesystem::path& path, const io::TableOptions& optio
     simulation.category[c - 1] = !columns[c].levels.empty();
     samples.given.push_back(std::move(columns[c].values));
   }
-  samples =
-      Naming(path.string(), [&] { return Checked(std::move(samples), {}, kFewestSimulatedRows); });
+  samples = WithContext(path.string(),
+                        [&] { return Checked(std::move(samples), {}, kFewestSimulatedRows); });
   for (const std::int64_t i : estimator::Shuffled(samples.size(), 0)) {
     simulation.rows.push_back({samples.target[i], samples.Given(i)[0], samples.Given(i)[1]});
   }

@@ -29,7 +29,7 @@ struct Layout {
 
 // The sinusoids have period 2, so a point much further out would pass for one on the other side.
 Eigen::MatrixXd Place(const char* option, const Units& units, const ArrayXXd& points) {
-  return Naming(option, [&] {
+  return WithContext(option, [&] {
     Eigen::MatrixXd unit = units.Standard(points);
     Require((unit.array() - 0.5).abs().maxCoeff() <= 0.9,
             "a point lies outside the training points' box by over 40% of its size");
@@ -42,12 +42,12 @@ Example MakeExample(const Cloud& cloud, const Layout& layout) {
           "a same-domain model needs an output at every point");
   Eigen::MatrixXd tokens(cloud.points.rows() + cloud.values.rows() + 1, cloud.points.cols());
   tokens << Place("--points", layout.points, cloud.points),
-      Naming("--values", [&] { return layout.values.Standard(cloud.values); }),
+      WithContext("--values", [&] { return layout.values.Standard(cloud.values); }),
       cloud.weights.matrix().transpose();
   Example example{Rows(tokens)};
   if (cloud.outputs.size() > 0)
     example.target =
-        Naming("--outputs", [&] { return Rows(layout.outputs.Standard(cloud.outputs)); });
+        WithContext("--outputs", [&] { return Rows(layout.outputs.Standard(cloud.outputs)); });
   if (!layout.same_domain)
     example.vector = Tokens({Place("--queries", layout.queries, cloud.queries)});
   return example;
@@ -90,7 +90,8 @@ Learned Train(const Files& files, bool, RunSettings settings, const std::filesys
     channels.push_back(fmt::format("value{}", c));
   channels.emplace_back("weight");
   const Source source = [&](int64_t i) {
-    return Naming(fmt::format("case {}", i), [&] { return MakeExample(data.Case(i), layout); });
+    return WithContext(fmt::format("case {}", i),
+                       [&] { return MakeExample(data.Case(i), layout); });
   };
   return Learn(std::move(settings), split.MakeTask(source, CloudInput(channels, layout)), folder,
                compute);
@@ -108,7 +109,7 @@ struct Answers {
         outputs(data.cases()) {
     ParallelFor(data.cases(), [&](int64_t i) {
       const Cloud cloud = data.Case(i);
-      outputs[i] = Naming(fmt::format("case {}", i), [&] {
+      outputs[i] = WithContext(fmt::format("case {}", i), [&] {
         return layout.outputs.Restore(model.Apply(MakeExample(cloud, layout)));
       });
     });

@@ -37,7 +37,7 @@ struct Functions {
   }
   [[nodiscard]] io::FloatArray Case(int64_t i, const Units& units) const {
     return {{array.shape.begin() + 1, array.shape.end()},
-            Naming(name, [&] { return Rows(units.Standard((*this)(i))).values; })};
+            WithContext(name, [&] { return Rows(units.Standard((*this)(i))).values; })};
   }
 
   std::string name;
@@ -123,7 +123,7 @@ io::NpyArray Outputs(const Data& data, const Learned& model) {
   result.values.resize(data.inputs.cases() * size);
   ParallelFor(data.inputs.cases(), [&](int64_t i) {
     Eigen::ArrayXd::Map(&result.values[i * size], size) =
-        Naming(fmt::format("case {}", i), [&] {
+        WithContext(fmt::format("case {}", i), [&] {
           return layout.outputs.Restore(i == 0 ? first : model.Apply(data.Case(i, layout)));
         }).reshaped();
   });

@@ -82,7 +82,7 @@ NpyArray Parse(std::string_view bytes) {
 
 NpyArray ReadNpy(const std::filesystem::path& path) {
   const std::string bytes = ReadFile(path);
-  return Naming(DisplayName(path), [&] { return Parse(bytes); });
+  return WithContext(DisplayName(path), [&] { return Parse(bytes); });
 }
 
 NpyArray InCOrder(NpyArray array) {

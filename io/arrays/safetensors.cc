@@ -52,8 +52,8 @@ Safetensors ParseSafetensors(std::string_view bytes) {
       if (item.key() == kMetadata) {
         item.value().get_to(file.metadata);
       } else {
-        file.arrays[item.key()] = Naming("tensor " + item.key(),
-                                         [&] { return ParseArray(item.value(), data, unclaimed); });
+        file.arrays[item.key()] = WithContext(
+            "tensor " + item.key(), [&] { return ParseArray(item.value(), data, unclaimed); });
       }
     } catch (const Json::exception&) {
       Refuse("the header's entry \"{}\" is malformed", item.key());

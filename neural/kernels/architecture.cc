@@ -69,13 +69,13 @@ std::vector<WeightShape> WeightShapes(const Architecture& architecture) {
     shapes.push_back({name + ".weight", {in, out}});
     shapes.push_back({name + ".bias", {out}});
   };
-  const auto perceptron = [&](const std::string& name, std::int64_t in, std::int64_t hidden,
-                              std::int64_t out) {
+  const auto mlp = [&](const std::string& name, std::int64_t in, std::int64_t hidden,
+                       std::int64_t out) {
     if (hidden > 0) affine(name + ".hidden", in, hidden);
     affine(name, hidden > 0 ? hidden : in, out);
   };
 
-  perceptron("lifting", architecture.in_channels + axes, architecture.lifting_hidden, width);
+  mlp("lifting", architecture.in_channels + axes, architecture.lifting_hidden, width);
   const std::vector<AxisGroup> groups = AxisGroups(architecture);
   for (int layer = 0; layer < architecture.layers; ++layer) {
     affine(fmt::format("layer{}", layer), width, width);
@@ -84,12 +84,12 @@ std::vector<WeightShape> WeightShapes(const Architecture& architecture) {
                         {groups[g].modes, architecture.parts() * width, width}});
     }
     if (architecture.fno()) {
-      perceptron(fmt::format("layer{}.perceptron", layer), width, architecture.layer_hidden, width);
+      mlp(fmt::format("layer{}.perceptron", layer), width, architecture.layer_hidden, width);
       shapes.push_back({fmt::format("layer{}.gate", layer), {width}});
     }
   }
-  perceptron("projection", architecture.fno() ? width : width + axes,
-             architecture.projection_hidden, architecture.out_channels);
+  mlp("projection", architecture.fno() ? width : width + axes, architecture.projection_hidden,
+      architecture.out_channels);
   return shapes;
 }
 

@@ -4,8 +4,8 @@
 //   L(f)(x) = gelu(u(x)),  u = W f + b + sum_m <T_m f, phi_m> phi_m     Definition 3.2
 //   Q(f)(x) = Q(x, f(x))                                                Definition 3.3
 //
-// R and Q are perceptrons. The FNO, as in the neuraloperator package, has complex phi_m and T_m,
-// a Q that does not see x, and layers with a perceptron P and a gate g of their own:
+// R and Q are MLPs. The FNO, as in the neuraloperator package, has complex phi_m and T_m,
+// a Q that does not see x, and layers with an MLP P and a gate g of their own:
 //
 //   L(f) = gelu(P(gelu(u)) + g * f),   and in the last layer   L(f) = P(u) + g * f.
 //

@@ -58,10 +58,9 @@ void Pass::Sweep(const std::function<void(const Worker&, const Tile&)>& body) {
   });
 }
 
-const float* Pass::WithCoordinates(const Worker& worker, const Tile& tile,
-                                   const Perceptron& perceptron, const float* values,
-                                   int64_t channels) const {
-  const int64_t axes = perceptron.first().in - channels;
+const float* Pass::WithCoordinates(const Worker& worker, const Tile& tile, const Mlp& mlp,
+                                   const float* values, int64_t channels) const {
+  const int64_t axes = mlp.first().in - channels;
   if (axes == 0) return values;
   const float* x = &geometry_.coordinates[tile.source * axes % geometry_.coordinates.size()];
   float* to = worker.tile(kSpare);

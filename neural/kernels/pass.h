@@ -70,8 +70,8 @@ class Pass {
   [[nodiscard]] float* At(const Buffer& buffer, const Tile& tile) const {
     return buffer.data() + tile.point * width_;
   }
-  // A perceptron's input on the tile's inner points: `values`, then any coordinates.
-  const float* WithCoordinates(const Worker& worker, const Tile& tile, const Perceptron& perceptron,
+  // An MLP's input on the tile's inner points: `values`, then any coordinates.
+  const float* WithCoordinates(const Worker& worker, const Tile& tile, const Mlp& mlp,
                                const float* values, std::int64_t channels) const;
   // The input of layer l, or for l = layers of the projection: kept, or computed again.
   const float* Input(const Worker& worker, const Tile& tile, int l) const;

@@ -27,7 +27,7 @@ void Pass::BackwardLayer(const Worker& worker, const Tile& tile, const LayerWeig
       simd_.gelu_and_slope(u, worker.tile(kActive), worker.tile(kSlope), count);
     }
     const float* hidden = record.hidden.data() + tile.point * architecture_.layer_hidden;
-    worker.Back(weights.perceptron, last ? u : worker.tile(kActive), hidden, g, rows, width_, of_u);
+    worker.Back(weights.mlp, last ? u : worker.tile(kActive), hidden, g, rows, width_, of_u);
     if (!last) worker.Multiply(of_u, worker.tile(kSlope), rows, width_, of_u);
     float* of_gate = worker.sums() + weights.gate_offset;
     simd_.multiply_elements({rows, width_, {g, width_}, {f, width_}, {of_gate, 0}, {of_gate, 0}});
@@ -59,7 +59,7 @@ void Pass::Backward(const Weights& weights, const float* input, const float* out
       } else {
         if (tile.inner_rows < tile.rows) std::fill_n(g, tile.rows * width_, 0);
         if (tile.inner_rows > 0) {
-          const Perceptron& q = layout.projection;
+          const Mlp& q = layout.projection;
           const float* f = Input(worker, tile, l + 1) + tile.skipped * width_;
           worker.Back(q, WithCoordinates(worker, tile, q, f, width_),
                       records_.back().hidden.data() + tile.point * q.hidden.out,

@@ -47,10 +47,10 @@ const float* Pass::ForwardLayer(const Worker& worker, const Tile& tile, const La
   float* active = last || !record_ ? u : worker.tile(kLinear);
   if (!last) simd_.gelu(u, nullptr, active, count);
   float* gated = record_ ? At(record.gated, tile) : out;
-  worker.Shift(f, weights.gate, weights.perceptron.last.bias, tile.rows, width_, gated);
+  worker.Shift(f, weights.gate, weights.mlp.last.bias, tile.rows, width_, gated);
   float* hidden =
       record_ ? record.hidden.data() + tile.point * architecture_.layer_hidden : nullptr;
-  worker.Apply(weights.perceptron, active, tile.rows, hidden, gated, gated);
+  worker.Apply(weights.mlp, active, tile.rows, hidden, gated, gated);
   if (!last) simd_.gelu(gated, nullptr, out, count);
   return out;
 }
@@ -87,7 +87,7 @@ void Pass::Forward(const Weights& weights, int64_t batch, const float* input, fl
       if (l + 1 < architecture_.layers) {
         Project(tile, f, false);
       } else if (tile.inner_rows > 0) {
-        const Perceptron& q = layout.projection;
+        const Mlp& q = layout.projection;
         float* hidden =
             record ? records_.back().hidden.data() + tile.point * q.hidden.out : nullptr;
         worker.Apply(q, WithCoordinates(worker, tile, q, f + tile.skipped * width_, width_),

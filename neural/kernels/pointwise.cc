@@ -38,15 +38,15 @@ PointwiseLayout::PointwiseLayout(const Architecture& architecture, const Weights
             offset,
             entries.at(name + ".bias").offset};
   };
-  const auto perceptron = [&](const std::string& name) {
-    return Perceptron{dense(name + ".hidden"), dense(name)};
+  const auto mlp = [&](const std::string& name) {
+    return Mlp{dense(name + ".hidden"), dense(name)};
   };
-  lifting = perceptron("lifting");
-  projection = perceptron("projection");
+  lifting = mlp("lifting");
+  projection = mlp("projection");
   for (int l = 0; l < architecture.layers; ++l) {
     const std::string name = fmt::format("layer{}", l);
     LayerWeights& layer =
-        layers.emplace_back(LayerWeights{dense(name), {}, perceptron(name + ".perceptron")});
+        layers.emplace_back(LayerWeights{dense(name), {}, mlp(name + ".perceptron")});
     for (std::size_t g = 0; g < AxisGroups(architecture).size(); ++g) {
       layer.mix.push_back(weights.at(fmt::format("{}.mix{}", name, g)));
     }
@@ -77,15 +77,15 @@ void Worker::Apply(const Dense& dense, const float* in, int64_t rows, float* out
                                    : MatrixView<const float>{start, dense.out}});
 }
 
-void Worker::Apply(const Perceptron& perceptron, const float* in, int64_t rows, float* hidden,
-                   float* out, const float* start) const {
-  if (perceptron.hidden.out > 0) {
+void Worker::Apply(const Mlp& mlp, const float* in, int64_t rows, float* hidden, float* out,
+                   const float* start) const {
+  if (mlp.hidden.out > 0) {
     if (hidden == nullptr) hidden = tile(0);
-    Apply(perceptron.hidden, in, rows, hidden);
-    simd_.gelu(hidden, nullptr, tile(0), rows * perceptron.hidden.out);
+    Apply(mlp.hidden, in, rows, hidden);
+    simd_.gelu(hidden, nullptr, tile(0), rows * mlp.hidden.out);
     in = tile(0);
   }
-  Apply(perceptron.last, in, rows, out, start);
+  Apply(mlp.last, in, rows, out, start);
 }
 
 void Worker::Shift(const float* in, const float* gate, const float* bias, int64_t rows,
@@ -126,19 +126,19 @@ void Worker::Back(const Dense& dense, const float* in, const float* g, int64_t r
                   {start, columns}});
 }
 
-void Worker::Back(const Perceptron& perceptron, const float* in, const float* hidden,
-                  const float* g, int64_t rows, int64_t columns, float* out) const {
-  if (const int64_t size = perceptron.hidden.out; size > 0) {
+void Worker::Back(const Mlp& mlp, const float* in, const float* hidden, const float* g,
+                  int64_t rows, int64_t columns, float* out) const {
+  if (const int64_t size = mlp.hidden.out; size > 0) {
     if (hidden == nullptr) {
-      Apply(perceptron.hidden, in, rows, tile(0));
+      Apply(mlp.hidden, in, rows, tile(0));
       hidden = tile(0);
     }
     simd_.gelu_and_slope(hidden, tile(0), tile(1), rows * size);
-    Back(perceptron.last, tile(0), g, rows, size, tile(0));
+    Back(mlp.last, tile(0), g, rows, size, tile(0));
     Multiply(tile(0), tile(1), rows, size, tile(0));
     g = tile(0);
   }
-  Back(perceptron.first(), in, g, rows, columns, out);
+  Back(mlp.first(), in, g, rows, columns, out);
 }
 
 void Worker::Multiply(const float* a, const float* b, int64_t rows, int64_t width,

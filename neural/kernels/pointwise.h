@@ -29,7 +29,7 @@ struct Dense {
   std::int64_t bias_offset = 0;
 };
 
-struct Perceptron {
+struct Mlp {
   Dense hidden;  // Of size 0 in an affine map.
   Dense last;
 
@@ -39,7 +39,7 @@ struct Perceptron {
 struct LayerWeights {
   Dense linear;
   std::vector<const float*> mix;
-  Perceptron perceptron;
+  Mlp mlp;
   const float* gate = nullptr;
   std::int64_t gate_offset = 0;
 };
@@ -56,9 +56,9 @@ struct PointwiseLayout {
 
   std::map<std::string, Entry> entries;
   std::int64_t size = 0;
-  Perceptron lifting;
+  Mlp lifting;
   std::vector<LayerWeights> layers;
-  Perceptron projection;
+  Mlp projection;
 };
 
 // One thread's tiles and gradient sums.
@@ -75,8 +75,8 @@ class Worker {
   void Apply(const Dense& dense, const float* in, std::int64_t rows, float* out,
              const float* start = nullptr) const;
   // Leaves the hidden layer's input in `hidden`, which may be null. `start` is as above.
-  void Apply(const Perceptron& perceptron, const float* in, std::int64_t rows, float* hidden,
-             float* out, const float* start = nullptr) const;
+  void Apply(const Mlp& mlp, const float* in, std::int64_t rows, float* hidden, float* out,
+             const float* start = nullptr) const;
   // out = in + bias, or in * gate + bias.
   void Shift(const float* in, const float* gate, const float* bias, std::int64_t rows,
              std::int64_t width, float* out) const;
@@ -93,8 +93,8 @@ class Worker {
   void Back(const Dense& dense, const float* in, const float* g, std::int64_t rows,
             std::int64_t columns, float* out, const float* start = nullptr) const;
   // With a null `hidden`, it is computed again.
-  void Back(const Perceptron& perceptron, const float* in, const float* hidden, const float* g,
-            std::int64_t rows, std::int64_t columns, float* out) const;
+  void Back(const Mlp& mlp, const float* in, const float* hidden, const float* g, std::int64_t rows,
+            std::int64_t columns, float* out) const;
 
   // A row of either, long enough for any tile.
   [[nodiscard]] const float* zeros() const { return zeros_.data(); }

@@ -35,7 +35,7 @@ void Initialiser::Affine(const std::string& name, int64_t in, int64_t out, doubl
   Uniform(name + ".bias", {out}, gain / std::sqrt(in));
 }
 
-void Initialiser::Perceptron(const std::string& name, int64_t in, int64_t hidden, int64_t out) {
+void Initialiser::Mlp(const std::string& name, int64_t in, int64_t hidden, int64_t out) {
   if (hidden > 0) Affine(name + ".hidden", in, hidden);
   Affine(name, hidden > 0 ? hidden : in, out);
 }
@@ -66,8 +66,8 @@ at::Tensor Affine(const Parameters& weights, const std::string& name, const at::
       .view(shape);
 }
 
-at::Tensor Perceptron(const Parameters& weights, const std::string& name, const at::Tensor& f,
-                      bool plain) {
+at::Tensor Mlp(const Parameters& weights, const std::string& name, const at::Tensor& f,
+               bool plain) {
   if (!weights.contains(name + ".hidden.weight")) return Affine(weights, name, f, plain);
   const at::Tensor z = Affine(weights, name + ".hidden", f, plain);
   return Affine(weights, name, plain || !Fusable(z) ? at::gelu(z) : FusedGelu(z), plain);

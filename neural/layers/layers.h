@@ -22,7 +22,7 @@ class Initialiser {
   // NAME.weight [in, out] and NAME.bias [out].
   void Affine(const std::string& name, std::int64_t in, std::int64_t out, double gain = 1);
   // NAME.hidden, unless `hidden` is 0, then NAME.
-  void Perceptron(const std::string& name, std::int64_t in, std::int64_t hidden, std::int64_t out);
+  void Mlp(const std::string& name, std::int64_t in, std::int64_t hidden, std::int64_t out);
   void LayerNorm(const std::string& name, std::int64_t width);
 
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
@@ -39,8 +39,8 @@ class Initialiser {
 [[nodiscard]] at::Tensor Product(const at::Tensor& a, const at::Tensor& b);
 [[nodiscard]] at::Tensor Affine(const Parameters& weights, const std::string& name,
                                 const at::Tensor& f, bool plain = false);
-[[nodiscard]] at::Tensor Perceptron(const Parameters& weights, const std::string& name,
-                                    const at::Tensor& f, bool plain = false);
+[[nodiscard]] at::Tensor Mlp(const Parameters& weights, const std::string& name,
+                             const at::Tensor& f, bool plain = false);
 [[nodiscard]] at::Tensor LayerNorm(const Parameters& weights, const std::string& name,
                                    const at::Tensor& f);
 

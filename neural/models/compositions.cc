@@ -62,11 +62,10 @@ Model MakeAugmented(AugmentedOptions o, int axes, const MakeInner& make, std::ui
     const auto grid = kernels::GridOf(axes, o.in_channels, input.sizes().vec());
     Require(vector.defined() && vector.sizes().equals({input.size(0), o.vector_size}),
             "the operator takes a vector of size {} with each function", o.vector_size);
-    at::Tensor v = o.features > 0 ? Perceptron(weights, "psi", vector) : vector;
+    at::Tensor v = o.features > 0 ? Mlp(weights, "psi", vector) : vector;
     for (int a = 0; a < axes; ++a) v = v.unsqueeze(1);
     if (o.features > 0)
-      v = v *
-          Perceptron(weights, "h", Sinusoids(Midpoints(grid, input), kOctaves)).unflatten(0, grid);
+      v = v * Mlp(weights, "h", Sinusoids(Midpoints(grid, input), kOctaves)).unflatten(0, grid);
     at::Tensor f = inner.forward(Append(input, v), {});
     for (int a = 0; a < o.averaged_axes; ++a) f = f.mean(-2);
     return f;

@@ -21,7 +21,7 @@ struct AugmentedOptions {
   int in_channels = 1;
   int out_channels = 1;
   int vector_size = 1;
-  // V's channels, with perceptrons for h and psi. 0 takes h = 1 and psi(z) = z.
+  // V's channels, with MLPs for h and psi. 0 takes h = 1 and psi(z) = z.
   int features = 0;
   int hidden = 32;
   int averaged_axes = 0;

@@ -59,11 +59,11 @@ std::vector<Tensor> Project(const Parameters& w, const std::string& name, const 
 void Pointwise(const GraphOptions& o, const std::string& name, int dimension,
                Initialiser& initial) {
   initial.LayerNorm(name + ".norm", o.width);
-  initial.Perceptron(name, o.width + Features(o, dimension), o.hidden, o.width);
+  initial.Mlp(name, o.width + Features(o, dimension), o.hidden, o.width);
 }
 
 Tensor Pointwise(const Parameters& w, const std::string& name, const Tensor& u, const Tensor& phi) {
-  return u + Perceptron(w, name, Append(LayerNorm(w, name + ".norm", u), phi));
+  return u + Mlp(w, name, Append(LayerNorm(w, name + ".norm", u), phi));
 }
 
 Parameters Initial(const GraphOptions& o, std::uint64_t seed, const Compute& compute) {
@@ -80,7 +80,7 @@ Parameters Initial(const GraphOptions& o, std::uint64_t seed, const Compute& com
   }
   if (o.query_dimension > 0) {
     const bool cross = o.form == ProductForm::kCross;
-    initial.Perceptron("query", Features(o, o.query_dimension), o.hidden, o.width);
+    initial.Mlp("query", Features(o, o.query_dimension), o.hidden, o.width);
     // In the order (K, V, Q) and (Q, V, K), so that each form takes the first few.
     Projections(o, "product.input", o.dimension, cross ? 2 : 3, 1, initial);
     Projections(o, "product.query", o.query_dimension,
@@ -98,7 +98,7 @@ Parameters Initial(const GraphOptions& o, std::uint64_t seed, const Compute& com
 
 Tensor Answer(const GraphOptions& o, const Parameters& w, const Tensor& u, const Cloud& input,
               const Cloud& query) {
-  const Tensor b = Perceptron(w, "query", query.phi);
+  const Tensor b = Mlp(w, "query", query.phi);
   std::vector<Tensor> own = Project(w, "product.input", u, input);
   std::vector<Tensor> asked = Project(w, "product.query", b, query);
   own.resize(3);

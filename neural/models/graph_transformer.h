@@ -1,12 +1,12 @@
 // The function graph transformers of the graph paper's appendix J. A token is (x, u). Each layer
 //
-//   u <- u + attention(norm(u), phi(x)),   u <- u + perceptron(norm(u), phi(x))
+//   u <- u + attention(norm(u), phi(x)),   u <- u + MLP(norm(u), phi(x))
 //
 // leaves x and the token's weight alone, so a graph stays a graph (Definition 3). phi holds
 // sinusoids of x, and attention is an integral against the weights (equation 21).
 //
 // The same-domain model reads its answer from u. The query model of Proposition 1 pairs the tokens
-// with queries from any other domain, and applies one block of product_attention.h, perceptrons
+// with queries from any other domain, and applies one block of product_attention.h, MLPs
 // and a mean over the input's measure.
 #pragma once
 

@@ -30,7 +30,7 @@ Model MakeLearnedBasis(const LearnedBasisOptions& o, int axes, std::uint64_t see
       initial.Affine(name + role, o.hidden, o.functions, 2);
     }
   }
-  initial.Perceptron("projection", o.width + axes, o.hidden, o.out_channels);
+  initial.Mlp("projection", o.width + axes, o.hidden, o.out_channels);
 
   const auto forward = [=, weights = initial.parameters()](const at::Tensor& input,
                                                            const at::Tensor&) {
@@ -42,13 +42,13 @@ Model MakeLearnedBasis(const LearnedBasisOptions& o, int axes, std::uint64_t see
     f = Affine(weights, "lifting", Append(f, x.unsqueeze(1)));
     for (int layer = 0; layer < o.layers; ++layer) {
       const std::string name = fmt::format("layer{}", layer);
-      const at::Tensor psi = Perceptron(weights, name + ".encoding", features) / x.size(0);
-      const at::Tensor phi = Perceptron(weights, name + ".decoding", features);
+      const at::Tensor psi = Mlp(weights, name + ".encoding", features) / x.size(0);
+      const at::Tensor phi = Mlp(weights, name + ".decoding", features);
       const at::Tensor mixed = Product(Product(psi.t(), f.flatten(1)).unflatten(1, {-1, o.width}),
                                        weights.at(name + ".mix").to(f.scalar_type()));
       f = f + at::gelu(Affine(weights, name, f) + Product(phi, mixed.flatten(1)).view_as(f));
     }
-    f = Perceptron(weights, "projection", Append(f, x.unsqueeze(1)));
+    f = Mlp(weights, "projection", Append(f, x.unsqueeze(1)));
     return f.transpose(0, 1).unflatten(1, grid).to(input.scalar_type());
   };
   return {o, initial.parameters(), forward};

@@ -2,7 +2,7 @@
 //
 //   L(f)(x) = f(x) + gelu(W f(x) + b + sum_m <T_m f, psi_m> phi_m(x)).
 //
-// Each layer's psi and phi are perceptrons of x, so they exist at every resolution. The integral is
+// Each layer's psi and phi are MLPs of x, so they exist at every resolution. The integral is
 // the midpoint rule on the unit cube.
 #pragma once
 

@@ -139,13 +139,13 @@ Model MakeMixtureOperator(const MixtureOptions& o, std::uint64_t seed, const Com
   initial.Uniform("layers", {o.layers, o.width}, 0.1);
   initial.Affine("own", kOwnFeatures, o.width);
   initial.LayerNorm("read.norm", o.width);
-  initial.Perceptron("read", o.width, o.width, o.width);
+  initial.Mlp("read", o.width, o.width, o.width);
   initial.LayerNorm("pair.norm", o.width);
   initial.Affine("pair.ends", o.width, 2L * narrow);
   initial.Affine("pair.place", kPairFeatures, narrow);
   initial.Affine("pair.out", narrow, o.width);
   initial.LayerNorm("think.norm", o.width);
-  initial.Perceptron("think", o.width, 2L * o.width, o.width);
+  initial.Mlp("think", o.width, 2L * o.width, o.width);
   initial.LayerNorm("state.norm", o.width);
   initial.Affine("move", o.width, 2L * o.out_channels, 0);
   initial.Uniform("pull", {narrow, 1}, 0);
@@ -164,12 +164,12 @@ Model MakeMixtureOperator(const MixtureOptions& o, std::uint64_t seed, const Com
       const Tensor own = Rounded(reading.own, compute);
       Tensor h = Affine(w, "own", own) + w.at("layers")[layer].to(own.scalar_type());
       if (state.defined()) h = h + state / 2;
-      h = h + Perceptron(w, "read", LayerNorm(w, "read.norm", h));
+      h = h + Mlp(w, "read", LayerNorm(w, "read.norm", h));
       const auto ends = Affine(w, "pair.ends", LayerNorm(w, "pair.norm", h)).chunk(2, -1);
       const Tensor messages = at::gelu(Affine(w, "pair.place", Rounded(reading.pairs, compute)) +
                                        ends[0].unsqueeze(2) + ends[1].unsqueeze(1));
       h = h + Affine(w, "pair.out", messages.sum(2));
-      h = h + Perceptron(w, "think", LayerNorm(w, "think.norm", h));
+      h = h + Mlp(w, "think", LayerNorm(w, "think.norm", h));
       state = LayerNorm(w, "state.norm", h);
 
       // A free step, a multiple of the part's misfit, and a pull towards each other part.

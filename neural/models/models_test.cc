@@ -93,12 +93,12 @@ TEST_CASE("A learned basis is Definition 3.2, summed term by term") {
   const Tensor f = Affine(w, "lifting", at::cat({input, x}, 1));
   Tensor u = Affine(w, "layer0", f);
   for (int m = 0; m < 2; ++m) {
-    const Tensor psi = Perceptron(w, "layer0.encoding", x).slice(1, m, m + 1);
-    const Tensor phi = Perceptron(w, "layer0.decoding", x).slice(1, m, m + 1);
+    const Tensor psi = Mlp(w, "layer0.encoding", x).slice(1, m, m + 1);
+    const Tensor phi = Mlp(w, "layer0.decoding", x).slice(1, m, m + 1);
     u = u + (f.mm(w.at("layer0.mix")[m]) * psi).mean(0) * phi;
   }
   CHECK(Distance(model.forward(input.unsqueeze(0), {})[0],
-                 Perceptron(w, "projection", at::cat({f + at::gelu(u), x}, 1))) < 1e-5);
+                 Mlp(w, "projection", at::cat({f + at::gelu(u), x}, 1))) < 1e-5);
 }
 
 TEST_CASE("Attention is an integral against the weights") {
@@ -236,7 +236,7 @@ TEST_CASE("Fused attention and products match LibTorch, on every instruction set
                             {"p.hidden.bias", t[2]},
                             {"p.weight", t[1].t()},
                             {"p.bias", t[3]}};
-      return Product(Perceptron(w, "p", t[0]).mT(), t[0]);
+      return Product(Mlp(w, "p", t[0]).mT(), t[0]);
     };
     CheckAgainstLibTorch(
         {at::randn({2, n, width}), at::randn({width, m}), at::randn({m}), at::randn({width})},

@@ -79,7 +79,7 @@ at::Tensor TransformTokens(const TransformerOptions& o, const Parameters& parame
     f = LayerNorm(parameters, name + ".attention.norm",
                   f + Affine(parameters, name + ".attention.out", attended));
     f = LayerNorm(parameters, name + ".perceptron.norm",
-                  f + Perceptron(parameters, name + ".perceptron", f));
+                  f + Mlp(parameters, name + ".perceptron", f));
   }
   return Affine(parameters, "projection", f);
 }
@@ -103,7 +103,7 @@ Model MakeTransformer(const TransformerOptions& o, int axes, std::uint64_t seed,
     initial.Affine(name + ".attention.in", o.width, 3L * o.width);
     initial.Affine(name + ".attention.out", o.width, o.width);
     initial.LayerNorm(name + ".attention.norm", o.width);
-    initial.Perceptron(name + ".perceptron", o.width, o.hidden, o.width);
+    initial.Mlp(name + ".perceptron", o.width, o.hidden, o.width);
     initial.LayerNorm(name + ".perceptron.norm", o.width);
   }
   // A value sums all its patch's coefficients, so each starts smaller.

@@ -1,6 +1,6 @@
 // The transformer neural operator (TNO): an affine lift of (f(x), x), then layers
 //
-//   f <- norm(f + attention(f)),   f <- norm(f + perceptron(f)),
+//   f <- norm(f + attention(f)),   f <- norm(f + MLP(f)),
 //
 // and an affine readout. Attention is an integral, so each point counts with its quadrature weight.
 //

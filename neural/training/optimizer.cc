@@ -65,13 +65,14 @@ void RequireFinite(double value, std::string_view what, std::int64_t step) {
       "the {} is {} at step {}; check the data, or lower learning_rate", what, value, step));
 }
 
-Adam::Adam(Parameters parameters, const TrainOptions& options)
+GradientOptimizer::GradientOptimizer(Parameters parameters, const TrainOptions& options)
     : options_(options),
       parameters_(std::move(parameters)),
       means_(ZerosLike(parameters_)),
       squares_(ZerosLike(parameters_)) {}
 
-double Adam::Step(const at::Tensor& loss, std::int64_t step, double learning_rate) const {
+double GradientOptimizer::Step(const at::Tensor& loss, std::int64_t step,
+                               double learning_rate) const {
   for (const auto& [name, tensor] : parameters_) tensor.mutable_grad().reset();
   loss.backward();
 

@@ -9,10 +9,10 @@
 
 namespace condop::neural {
 
-class Adam {
+class GradientOptimizer {
  public:
   // Of the options, it uses the optimizer, the weight decay and the gradient's largest norm.
-  Adam(Parameters parameters, const TrainOptions& options);
+  GradientOptimizer(Parameters parameters, const TrainOptions& options);
 
   // Differentiates `loss` and makes the update that follows `step` earlier ones.
   // Throws std::runtime_error, and changes nothing, if the loss or the gradient is not finite.
