@@ -7,22 +7,32 @@
 namespace condop::operators {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
+// The nearest number on one side that is neither denormal nor a denormal distance away. A process
+// may flush those to zero.
+double Beside(double x, double side) {
+  const double next = std::nextafter(x, side * std::numeric_limits<double>::infinity());
+  constexpr double kLeast = 4 * std::numeric_limits<double>::min();
+  return std::abs(next - x) >= kLeast ? next : x + side * kLeast;
+}
 
 std::vector<double> AllNodes(const std::vector<Component>& components) {
   std::vector<double> nodes;
+  Interval support{INFINITY, -INFINITY};
   for (const auto& [weight, distribution] : components) {
     const std::vector<double>& own = distribution.nodes();
     if (own.empty()) continue;
+    support = {std::min(support.lower, own.front()), std::max(support.upper, own.back())};
     // A jump is a ramp between neighbouring numbers.
     const std::ptrdiff_t before = std::ssize(nodes);
-    nodes.push_back(std::nextafter(own.front(), -kInfinity));
+    nodes.push_back(Beside(own.front(), -1));
     nodes.insert(nodes.end(), own.begin(), own.end());
-    nodes.push_back(std::nextafter(own.back(), kInfinity));
+    nodes.push_back(Beside(own.back(), 1));
     std::ranges::inplace_merge(nodes, nodes.begin() + before);
   }
   nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-  return nodes.empty() ? nodes : std::vector(nodes.begin() + 1, nodes.end() - 1);
+  // The mixture itself needs no ramp, and must stay within its components' bounds.
+  std::erase_if(nodes, [&](double x) { return x < support.lower || x > support.upper; });
+  return nodes;
 }
 
 }  // namespace
@@ -36,15 +46,13 @@ Univariate Mix(std::vector<Component> components, std::vector<Atom> atoms) {
     const std::vector<double>& x = distribution.nodes();
     const std::vector<double>& p = distribution.density();
     if (x.empty()) continue;
-    std::size_t i = std::ranges::lower_bound(nodes, x[0]) - nodes.begin();
-    for (std::size_t k = 0; k + 1 < x.size(); ++k) {
-      density[i++] += weight * p[k];
-      for (; nodes[i] < x[k + 1]; ++i) {
-        const double t = (nodes[i] - x[k]) / (x[k + 1] - x[k]);
-        density[i] += weight * ((1 - t) * p[k] + t * p[k + 1]);
-      }
+    std::size_t k = 0;
+    for (std::size_t i = std::ranges::lower_bound(nodes, x[0]) - nodes.begin();
+         i < nodes.size() && nodes[i] <= x.back(); ++i) {
+      while (k + 2 < x.size() && x[k + 1] <= nodes[i]) ++k;
+      const double t = (nodes[i] - x[k]) / (x[k + 1] - x[k]);
+      density[i] += weight * ((1 - t) * p[k] + t * p[k + 1]);
     }
-    density[i] += weight * p.back();
   }
 
   std::ranges::stable_sort(atoms, {}, &Atom::value);

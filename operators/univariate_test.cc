@@ -106,5 +106,17 @@ TEST_CASE("Invalid distributions and levels are refused") {
   CHECK_REFUSES(Univariate({0, 1}, {1, 1}).Quantile(NAN), "not in [0, 1]");
 }
 
+TEST_CASE("Components may end at zero when denormal numbers are flushed") {
+  const testing::FlushDenormals flush;
+  const Univariate left({-1, 0}, {1, 1});
+  const Univariate right({0, 2}, {1, 1});
+  const Univariate both = Mix({{1, left}, {3, right}});
+  CHECK(both.Cdf(0) == testing::Near(0.25, 1e-12));
+  CHECK(both.Pdf(1) == testing::Near(0.375, 1e-12));
+  const Univariate bounded = Mix({{1, right}, {1, right}}, {{0, 2}});
+  CHECK(bounded.nodes().front() == 0);
+  CHECK(bounded.Cdf(1) == testing::Near(0.75, 1e-12));
+}
+
 }  // namespace
 }  // namespace condop::operators

@@ -1,7 +1,10 @@
-#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+#define DOCTEST_CONFIG_IMPLEMENT
 #include "tools/testing/testing.h"
 
+#include <pmmintrin.h>
+
 #include <cstdlib>
+#include <optional>
 
 namespace condop::testing {
 
@@ -11,6 +14,12 @@ doctest::Approx Near(double expected, double tolerance) {
   return doctest::Approx(expected).epsilon(tolerance / kScale).scale(kScale);
 }
 
+FlushDenormals::FlushDenormals() : before_(_mm_getcsr()) {
+  _mm_setcsr(before_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+}
+
+FlushDenormals::~FlushDenormals() { _mm_setcsr(before_); }
+
 std::filesystem::path ScratchPath(std::string_view name) {
   const char* folder = std::getenv("TEST_TMPDIR");
   if (folder == nullptr) throw std::logic_error("run this test with tools/bazel test");
@@ -18,3 +27,9 @@ std::filesystem::path ScratchPath(std::string_view name) {
 }
 
 }  // namespace condop::testing
+
+int main(int argc, char** argv) {
+  std::optional<condop::testing::FlushDenormals> flush;
+  if (std::getenv("FLUSH_DENORMALS") != nullptr) flush.emplace();
+  return doctest::Context(argc, argv).run();
+}

@@ -19,6 +19,19 @@ namespace condop::testing {
 // Matches numbers within an absolute `tolerance` of `expected`.
 [[nodiscard]] doctest::Approx Near(double expected, double tolerance);
 
+// While it lives, this thread treats denormal numbers as zero, as PyTorch can be told to.
+// With FLUSH_DENORMALS set, a whole test program runs so.
+class FlushDenormals {
+ public:
+  FlushDenormals();
+  FlushDenormals(const FlushDenormals&) = delete;
+  FlushDenormals& operator=(const FlushDenormals&) = delete;
+  ~FlushDenormals();
+
+ private:
+  unsigned before_;
+};
+
 // A path in a folder that Bazel empties for each run.
 [[nodiscard]] std::filesystem::path ScratchPath(std::string_view name);
 
