@@ -11,9 +11,20 @@ cc_library(
 )
 
 cc_library(
+    name = "cores",
+    srcs = ["cores.cc"],
+    hdrs = ["cores.h"],
+    linkopts = ["-ldl"],
+)
+
+cc_library(
     name = "parallel",
     srcs = ["parallel.cc"],
     hdrs = ["parallel.h"],
+    implementation_deps = [
+        ":cores",
+        ":interrupt",
+    ],
 )
 
 cc_library(
@@ -26,8 +37,11 @@ cc_library(
 condop_test(
     name = "base_test",
     deps = [
+        ":cores",
+        ":interrupt",
         ":parallel",
         ":random",
+        ":sort",
     ],
 )
 
@@ -40,4 +54,26 @@ cc_library(
 cc_library(
     name = "version",
     hdrs = ["version.h"],
+)
+
+cc_library(
+    name = "number",
+    srcs = ["number.cc"],
+    hdrs = ["number.h"],
+    implementation_deps = ["@deps//:fast_float"],
+)
+
+cc_library(
+    name = "interrupt",
+    srcs = ["interrupt.cc"],
+    hdrs = ["interrupt.h"],
+)
+
+cc_library(
+    name = "sort",
+    hdrs = ["sort.h"],
+    deps = [
+        ":parallel",
+        "@deps//:boost",
+    ],
 )

@@ -1,71 +1,181 @@
 #include "base/parallel.h"
 
-#include <sched.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
+#include <cmath>
+#include <condition_variable>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
+
+#include "base/cores.h"
+#include "base/interrupt.h"
 
 namespace condop {
 namespace {
 
-void OnNewThreads(int threads, const std::function<void()>& work) {
-  std::vector<std::jthread> others;
-  for (int t = 1; t < threads; ++t) others.emplace_back(work);
-  work();
-}
-
-std::atomic<Team> current_team = OnNewThreads;
-
-}  // namespace
-
-void UseTeam(Team team) { current_team = team; }
-
-int ThreadCount() {
-  static const int count = [] {
-    cpu_set_t mask;
-    const long cores = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 1;
-    const char* setting = std::getenv("OMP_NUM_THREADS");
-    const long limit = setting == nullptr ? 0 : std::strtol(setting, nullptr, 10);
-    return static_cast<int>(limit > 0 ? std::min(limit, cores) : cores);
-  }();
-  return count;
-}
-
-void ParallelFor(std::int64_t count, const std::function<void(std::int64_t)>& body) {
-  thread_local bool inside = false;
-  const std::int64_t threads = inside ? 1 : std::min<std::int64_t>(ThreadCount(), count);
-  if (threads <= 1) {
-    for (std::int64_t i = 0; i < count; ++i) body(i);
-    return;
+// One call of ParallelFor. Any thread may take its indices.
+class Loop {
+ public:
+  Loop(std::int64_t count, const std::function<void(std::int64_t)>& body)
+      : count_(count), body_(body), failed_at_(count) {
+    std::fegetenv(&arithmetic_);
   }
 
-  std::atomic<std::int64_t> next = 0;
-  std::mutex mutex;
-  std::exception_ptr failure;
-  std::int64_t failed_at = count;
-  const auto work = [&] {
-    inside = true;
-    for (std::int64_t i = next++; i < count; i = next++) {
+  // A helper takes on the caller's interrupts, and its treatment of denormal numbers.
+  void Work() {
+    const Loop* const outer = std::exchange(running, this);
+    InterruptScope* const scope = std::exchange(InterruptScope::Current(), scope_);
+    std::fenv_t own;
+    std::fegetenv(&own);
+    std::fesetenv(&arithmetic_);
+    for (std::int64_t i = next_++; i < count_; i = next_++) {
       try {
-        body(i);
+        CheckInterrupt();
+        body_(i);
       } catch (...) {
-        next = count;
-        const std::scoped_lock lock(mutex);
-        if (i < failed_at) {
-          failed_at = i;
-          failure = std::current_exception();
+        next_ = count_;
+        const std::scoped_lock lock(mutex_);
+        if (i < failed_at_) {
+          failed_at_ = i;
+          failure_ = std::current_exception();
         }
       }
     }
-    inside = false;
-  };
-  current_team.load()(static_cast<int>(threads), work);
-  if (failure) std::rethrow_exception(failure);
+    std::fesetenv(&own);
+    InterruptScope::Current() = scope;
+    running = outer;
+  }
+
+  [[nodiscard]] bool HasWork() const { return next_ < count_; }
+  [[nodiscard]] bool Within(const Loop* outer) const {
+    return parent_ == outer || (parent_ != nullptr && parent_->Within(outer));
+  }
+  void Rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  static inline thread_local const Loop* running = nullptr;
+  int helpers = 0;  // Guarded by the pool's mutex.
+
+ private:
+  std::int64_t count_;
+  const std::function<void(std::int64_t)>& body_;
+  const Loop* parent_ = running;
+  InterruptScope* scope_ = InterruptScope::Current();
+  std::fenv_t arithmetic_{};
+  std::atomic<std::int64_t> next_ = 0;
+  std::mutex mutex_;
+  std::int64_t failed_at_;
+  std::exception_ptr failure_;
+};
+
+// Threads that last as long as the process, and help with whichever loop has work left.
+class Pool {
+ public:
+  static Pool& Get() {
+    Pool* pool = instance;
+    if (pool != nullptr) return *pool;
+    auto* const made = new Pool;
+    if (!instance.compare_exchange_strong(pool, made)) {
+      delete made;
+      return *pool;
+    }
+    // A forked child has none of the threads, and the mutex may have been held.
+    pthread_atfork(nullptr, nullptr, [] { instance = nullptr; });
+    for (int t = 1; t < ThreadCount(); ++t) std::thread([made] { made->Serve(); }).detach();
+    return *made;
+  }
+
+  void Run(Loop& loop) {
+    std::unique_lock lock(mutex_);
+    loops_.push_back(&loop);
+    lock.unlock();
+    changed_.notify_all();
+    loop.Work();
+    lock.lock();
+    std::erase(loops_, &loop);
+    // Only loops inside this one are helped meanwhile: another could keep the caller for long.
+    while (loop.helpers > 0) {
+      if (Help(lock, &loop) ||
+          changed_.wait_for(lock, std::chrono::milliseconds(20)) == std::cv_status::no_timeout)
+        continue;
+      lock.unlock();
+      if (InterruptScope* const scope = InterruptScope::Current()) (void)scope->Stopped();
+      lock.lock();
+    }
+  }
+
+ private:
+  [[noreturn]] void Serve() {
+    const cpu_set_t cores = AllowedCores();
+    sched_setaffinity(0, sizeof cores, &cores);
+    std::unique_lock lock(mutex_);
+    while (true) {
+      if (!Help(lock, nullptr)) changed_.wait(lock);
+    }
+  }
+
+  bool Help(std::unique_lock<std::mutex>& lock, const Loop* within) {
+    const auto found = std::ranges::find_if(
+        loops_, [&](const Loop* loop) { return loop->HasWork() && loop->Within(within); });
+    if (found == loops_.end()) return false;
+    Loop& loop = **found;
+    ++loop.helpers;
+    lock.unlock();
+    loop.Work();
+    lock.lock();
+    if (--loop.helpers == 0) changed_.notify_all();
+    return true;
+  }
+
+  static inline std::atomic<Pool*> instance = nullptr;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Loop*> loops_;
+};
+
+std::atomic<Team> lent_team = nullptr;
+
+}  // namespace
+
+void UseTeam(Team team) { lent_team = team; }
+
+int ThreadCount() {
+  // Not a guarded static, which a fork could leave locked.
+  static std::atomic<int> known = 0;
+  if (const int count = known; count > 0) return count;
+  const cpu_set_t cores = AllowedCores();
+  double count = CPU_COUNT(&cores);
+  count = std::min(count, std::ceil(CpuQuota().value_or(count)));
+  const char* const setting = std::getenv("OMP_NUM_THREADS");
+  const long limit = setting == nullptr ? 0 : std::strtol(setting, nullptr, 10);
+  if (limit > 0) count = std::min(count, static_cast<double>(limit));
+  return known = std::max(1, static_cast<int>(count));
+}
+
+void ParallelFor(std::int64_t count, const std::function<void(std::int64_t)>& body) {
+  const Team team = lent_team;
+  if (count <= 1 || ThreadCount() == 1 || (team != nullptr && Loop::running != nullptr)) {
+    for (std::int64_t i = 0; i < count; ++i) {
+      CheckInterrupt();
+      body(i);
+    }
+    return;
+  }
+  Loop loop(count, body);
+  if (team == nullptr) {
+    Pool::Get().Run(loop);
+  } else {
+    team(static_cast<int>(std::min<std::int64_t>(ThreadCount(), count)), [&] { loop.Work(); });
+  }
+  loop.Rethrow();
 }
 
 void ParallelRanges(std::int64_t count, std::int64_t grain,

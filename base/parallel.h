@@ -6,10 +6,11 @@
 
 namespace condop {
 
-// The cores in the affinity mask, or OMP_NUM_THREADS if that is fewer.
+// The least of the cores in the affinity mask, a container's CPU quota and OMP_NUM_THREADS.
 [[nodiscard]] int ThreadCount();
 
-// Calls body(i) for each i in [0, count), in any order. A loop inside another runs serially.
+// Calls body(i) for each i in [0, count), in any order. Idle threads also help with a loop
+// inside another.
 // If bodies throw, the exception of the lowest index is rethrown.
 void ParallelFor(std::int64_t count, const std::function<void(std::int64_t)>& body);
 
@@ -22,8 +23,8 @@ void ParallelRanges(std::int64_t count, std::int64_t grain,
 void ParallelShares(std::int64_t count,
                     const std::function<void(int, std::int64_t, std::int64_t)>& body);
 
-// Runs work() on up to `threads` threads, the caller's among them, and waits. By default loops
-// start threads of their own; a program that already has a pool can lend it.
+// Runs work() on up to `threads` threads, the caller's among them, and waits. A program that
+// already has a pool can lend it in place of ours. A loop inside another then runs serially.
 using Team = void (*)(int threads, const std::function<void()>& work);
 void UseTeam(Team team);
 

@@ -25,13 +25,6 @@ cc_library(
 )
 
 cc_library(
-    name = "number",
-    srcs = ["number.cc"],
-    hdrs = ["number.h"],
-    implementation_deps = ["@deps//:fast_float"],
-)
-
-cc_library(
     name = "table",
     srcs = ["table.cc"],
     hdrs = ["table.h"],
@@ -60,8 +53,8 @@ condop_test(
     name = "table_test",
     deps = [
         ":file",
-        ":number",
         ":table",
+        "//base:number",
         "//base:random",
         "//io/csv",
     ],
@@ -72,8 +65,8 @@ cc_library(
     srcs = ["cell_reader.cc"],
     hdrs = ["cell_reader.h"],
     implementation_deps = [
-        ":number",
         "//base:error",
+        "//base:number",
         "@deps//:boost",
     ],
 )

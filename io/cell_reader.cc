@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "io/number.h"
+#include "base/number.h"
 
 namespace condop::io {
 namespace {

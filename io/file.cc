@@ -87,12 +87,14 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
     Check(access(path.c_str(), W_OK) == 0);
     path_ = fs::canonical(path);
   }
-  const fs::path temporary =
-      path_.parent_path() / fmt::format(".condop-{:08x}.tmp", std::random_device()());
   const mode_t mode = fs::exists(status) ? static_cast<mode_t>(status.permissions()) : 0666;
-  descriptor_ = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  Check(descriptor_ >= 0);
-  temporary_ = temporary;
+  descriptor_ = open((path_.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+  if (descriptor_ < 0) {
+    const fs::path hidden = HiddenName();
+    descriptor_ = open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    Check(descriptor_ >= 0);
+    temporary_ = hidden;
+  }
   if (fs::exists(status)) fchmod(descriptor_, mode);  // Undoes the umask.
 }
 
@@ -105,6 +107,10 @@ void AtomicFile::Check(bool succeeded) const {
   if (!succeeded) Refuse("cannot write {}: {}", path_.string(), std::strerror(errno));
 }
 
+fs::path AtomicFile::HiddenName() const {
+  return path_.parent_path() / fmt::format(".condop-{:08x}.tmp", std::random_device()());
+}
+
 void AtomicFile::Write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
@@ -115,6 +121,13 @@ void AtomicFile::Write(std::string_view bytes) {
 
 void AtomicFile::Commit() {
   Check(fsync(descriptor_) == 0);
+  if (temporary_.empty()) {
+    // A link cannot replace a file, so it gets a name of its own for an instant.
+    const fs::path hidden = HiddenName();
+    Check(linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", descriptor_).c_str(), AT_FDCWD,
+                 hidden.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    temporary_ = hidden;
+  }
   Check(std::rename(temporary_.c_str(), path_.c_str()) == 0);
   temporary_.clear();
 }

@@ -48,7 +48,8 @@ class InputFile {
 void CheckDistinct(std::string_view option, const std::filesystem::path& output,
                    const std::filesystem::path& input);
 
-// Collects bytes in a temporary file beside `path`, which replaces `path` on Commit().
+// Collects bytes in a file without a name, which replaces `path` on Commit(), so that a killed
+// process leaves nothing. A file system without such files, as NFS is, gets a hidden one.
 // Until then an existing file is untouched. Its permissions, and any link to it, are kept.
 class AtomicFile {
  public:
@@ -62,6 +63,7 @@ class AtomicFile {
 
  private:
   void Check(bool succeeded) const;
+  [[nodiscard]] std::filesystem::path HiddenName() const;
 
   std::filesystem::path path_;
   std::filesystem::path temporary_;

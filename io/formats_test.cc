@@ -126,5 +126,38 @@ TEST_CASE("An array in Fortran order is put in C order") {
         std::vector<double>{0, 1, 2, 3, 4, 5});
 }
 
+TEST_CASE("Arrays of every real type are read, in either byte order") {
+  const auto read = [](const std::string& type, const std::string& data) {
+    return ReadNpy(
+               NpyFile("{'descr': '" + type + "', 'fortran_order': False, 'shape': (2,), }", data))
+        .values;
+  };
+  CHECK(read("|b1", {1, 0}) == std::vector<double>{1, 0});
+  CHECK(read("|i1", "\xfe\x02") == std::vector<double>{-2, 2});
+  CHECK(read("<u2", "\xff\xff\x01\x02") == std::vector<double>{65535, 513});
+  CHECK(read(">i2", "\xff\xfe\x01\x02") == std::vector<double>{-2, 258});
+  CHECK(read("<f2", {0, 0x3e, 0, '\xc0'}) == std::vector<double>{1.5, -2});
+  CHECK(read(">f4", {0x3f, '\xc0', 0, 0, '\xc0', 0, 0, 0}) == std::vector<double>{1.5, -2});
+  CHECK_REFUSES(read("<c8", std::string(16, 0)), "is not read");
+}
+
+TEST_CASE("Tensors may not overlap, even where the file has bytes to spare") {
+  CHECK_REFUSES(
+      ParseSafetensors(SafetensorsBytes(R"({"a":{"dtype":"F32","shape":[2],"data_offsets":[4,12]},)"
+                                        R"("b":{"dtype":"F32","shape":[2],"data_offsets":[0,8]}})",
+                                        std::string(16, 0))),
+      "overlaps");
+}
+
+TEST_CASE("A file has no name until it is whole, so a killed run leaves nothing") {
+  const fs::path folder = ScratchPath("nameless");
+  fs::create_directory(folder);
+  AtomicFile file(folder / "a");
+  file.Write("half");
+  CHECK(fs::is_empty(folder));
+  file.Commit();
+  CHECK(ReadFile(folder / "a") == "half");
+}
+
 }  // namespace
 }  // namespace condop::io

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <string>
 
+#include "base/number.h"
 #include "base/random.h"
 #include "io/csv/csv.h"
 #include "io/file.h"
-#include "io/number.h"
 #include "tools/testing/testing.h"
 
 namespace condop::io {

@@ -30,7 +30,8 @@ def test_the_wheel_has_the_command_the_stubs_and_one_version(installed):
 def test_the_extension_needs_only_glibc(installed):
     lines = subprocess.check_output(["ldd", installed / "condop/_core.so"], text=True).splitlines()
     names = {os.path.basename(line.split()[0]).split(".")[0] for line in lines}
-    assert {"libc"} <= names <= {"linux-vdso", "ld-linux-x86-64", "libc", "libm", "libpthread"}
+    glibc = {"linux-vdso", "ld-linux-x86-64", "libc", "libdl", "libm", "libpthread"}
+    assert {"libc"} <= names <= glibc
 
 
 @pytest.mark.parametrize("imports", ["torch, condop", "condop, torch"])

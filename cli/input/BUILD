@@ -8,9 +8,9 @@ cc_library(
     hdrs = ["queries.h"],
     implementation_deps = [
         "//base:error",
+        "//base:number",
         "//cli/output:report",
         "//densities:sample_statistics",
-        "//io:number",
         "//io/terminal:option_values",
         "@deps//:fmt",
     ],

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/number.h"
 #include "cli/output/report.h"
 #include "densities/sample_statistics.h"
-#include "io/number.h"
 #include "io/terminal/option_values.h"
 
 namespace condop::cli {
@@ -39,7 +39,7 @@ Query Parse(const std::string& typed, const Data& data) {
     std::string_view text = words[k];
     const std::size_t axis = TakeName(text, data).value_or(k);
     if (!query.shown[axis].is_null()) refuse();
-    text = io::Trim(text);
+    text = Trim(text);
     const io::Column& column = data.given[axis];
     const double level = data.Level(axis, text);
     Require(level != kNewLevel || text.find('=') == std::string_view::npos,

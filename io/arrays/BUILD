@@ -8,8 +8,9 @@ cc_library(
     hdrs = ["npy.h"],
     implementation_deps = [
         "//base:error",
+        "//base:number",
         "//io:file",
-        "//io:number",
+        "@deps//:eigen",
         "@deps//:fmt",
     ],
 )

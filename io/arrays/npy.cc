@@ -2,12 +2,17 @@
 
 #include <fmt/ranges.h>
 
+#include <Eigen/Core>
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cstring>
+#include <map>
 
 #include "base/error.h"
+#include "base/number.h"
 #include "io/file.h"
-#include "io/number.h"
 
 namespace condop::io {
 namespace {
@@ -38,7 +43,8 @@ std::vector<std::int64_t> Shape(std::string_view text) {
 }
 
 template <class Number>
-std::vector<double> Convert(std::string_view data, const std::vector<std::int64_t>& shape) {
+std::vector<double> Convert(std::string_view data, const std::vector<std::int64_t>& shape,
+                            bool big_endian) {
   double count = 1;
   for (const std::int64_t extent : shape) count *= static_cast<double>(extent);
   Require(count * sizeof(Number) == static_cast<double>(data.size()),
@@ -46,9 +52,10 @@ std::vector<double> Convert(std::string_view data, const std::vector<std::int64_
           shape, count * sizeof(Number), data.size());
   std::vector<double> values(data.size() / sizeof(Number));
   for (std::size_t i = 0; i < values.size(); ++i) {
-    Number number{};
-    std::memcpy(&number, data.data() + i * sizeof number, sizeof number);
-    values[i] = static_cast<double>(number);
+    std::array<char, sizeof(Number)> bytes{};
+    std::memcpy(bytes.data(), data.data() + i * bytes.size(), bytes.size());
+    if (big_endian) std::ranges::reverse(bytes);
+    values[i] = static_cast<double>(std::bit_cast<Number>(bytes));
   }
   return values;
 }
@@ -68,13 +75,17 @@ NpyArray Parse(std::string_view bytes) {
   NpyArray array{Shape(Entry(header, "shape", ")")),
                  Entry(header, "fortran_order", ",}") == "True"};
   const std::string_view type = Entry(header, "descr", ",}");
-  const auto convert = type == "'<f8'"   ? Convert<double>
-                       : type == "'<f4'" ? Convert<float>
-                       : type == "'<i8'" ? Convert<std::int64_t>
-                       : type == "'<i4'" ? Convert<std::int32_t>
-                                         : nullptr;
-  if (convert == nullptr) Refuse("the type {:.40} is not read; save it as float64", type);
-  array.values = convert(data, array.shape);
+  const std::map<std::string_view, decltype(&Convert<double>)> readers = {
+      {"f8'", Convert<double>},        {"f4'", Convert<float>},
+      {"f2'", Convert<Eigen::half>},   {"i8'", Convert<std::int64_t>},
+      {"i4'", Convert<std::int32_t>},  {"i2'", Convert<std::int16_t>},
+      {"i1'", Convert<std::int8_t>},   {"u8'", Convert<std::uint64_t>},
+      {"u4'", Convert<std::uint32_t>}, {"u2'", Convert<std::uint16_t>},
+      {"u1'", Convert<std::uint8_t>},  {"b1'", Convert<std::uint8_t>}};
+  // A quote and the byte order come first.
+  const auto reader = readers.find(type.substr(std::min<std::size_t>(2, type.size())));
+  if (reader == readers.end()) Refuse("the type {:.40} is not read; save it as float64", type);
+  array.values = reader->second(data, array.shape, type[1] == '>');
   return array;
 }
 

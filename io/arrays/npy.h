@@ -16,8 +16,8 @@ struct NpyArray {
   std::vector<double> values;
 };
 
-// Reads little-endian float32, float64, int32 and int64. The stated shape is checked against
-// the file before it is allocated.
+// Reads booleans, integers and floats of up to 64 bits, in either byte order. The stated shape is
+// checked against the file before it is allocated.
 [[nodiscard]] NpyArray ReadNpy(const std::filesystem::path& path);
 
 [[nodiscard]] NpyArray InCOrder(NpyArray array);

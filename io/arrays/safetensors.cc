@@ -14,13 +14,19 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view kMetadata = "__metadata__";
 constexpr std::uint64_t kMaxHeaderBytes = 100'000'000;  // The format's own limit.
 
-FloatArray ParseArray(const Json& entry, std::string_view data, std::size_t& unclaimed) {
+using Claimed = std::map<std::uint64_t, std::uint64_t>;  // The end of each tensor, by its start.
+
+FloatArray ParseArray(const Json& entry, std::string_view data, Claimed& claimed) {
   const auto type = entry.at("dtype").get<std::string>();
   Require(type == "F32", "it has type {}; only F32 is read", type);
   const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
   Require(begin <= end && end <= data.size(), "its data is missing; the file is truncated");
-  Require(end - begin <= unclaimed, "its data overlaps another tensor's");
-  unclaimed -= end - begin;
+  if (begin < end) {
+    const auto after = claimed.lower_bound(end);
+    Require(after == claimed.begin() || std::prev(after)->second <= begin,
+            "its data overlaps another tensor's");
+    claimed[begin] = end;
+  }
 
   FloatArray array{.shape = entry.at("shape").get<std::vector<std::int64_t>>(), .values = {}};
   std::uint64_t bytes = sizeof(float);
@@ -46,14 +52,14 @@ Safetensors ParseSafetensors(std::string_view bytes) {
   const std::string_view data = bytes.substr(length);
 
   Safetensors file;
-  std::size_t unclaimed = data.size();
+  Claimed claimed;
   for (const auto& item : header.items()) {
     try {
       if (item.key() == kMetadata) {
         item.value().get_to(file.metadata);
       } else {
         file.arrays[item.key()] = WithContext(
-            "tensor " + item.key(), [&] { return ParseArray(item.value(), data, unclaimed); });
+            "tensor " + item.key(), [&] { return ParseArray(item.value(), data, claimed); });
       }
     } catch (const Json::exception&) {
       Refuse("the header's entry \"{}\" is malformed", item.key());

@@ -8,7 +8,7 @@ cc_library(
     hdrs = ["table_header.h"],
     implementation_deps = [
         "//base:error",
-        "//io:number",
+        "//base:number",
         "@deps//:boost",
         "@deps//:fmt",
     ],
@@ -21,7 +21,7 @@ cc_library(
     hdrs = ["csv.h"],
     implementation_deps = [
         "//base:error",
-        "//io:number",
+        "//base:number",
         "@deps//:boost",
         "@deps//:fmt",
     ],

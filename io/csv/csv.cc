@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "io/number.h"
+#include "base/number.h"
 
 namespace condop::io {
 

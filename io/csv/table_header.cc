@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "base/error.h"
-#include "io/number.h"
+#include "base/number.h"
 
 namespace condop::io {
 namespace {

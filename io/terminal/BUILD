@@ -8,7 +8,7 @@ cc_library(
     hdrs = ["option_values.h"],
     implementation_deps = [
         "//base:error",
-        "//io:number",
+        "//base:number",
         "//io/csv",
     ],
 )
@@ -18,7 +18,7 @@ cc_library(
     srcs = ["text_table.cc"],
     hdrs = ["text_table.h"],
     implementation_deps = [
-        "//io:number",
+        "//base:number",
         "@deps//:fmt",
     ],
 )

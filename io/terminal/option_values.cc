@@ -5,8 +5,8 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/number.h"
 #include "io/csv/csv.h"
-#include "io/number.h"
 
 namespace condop::io {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/number.h"
+#include "base/number.h"
 
 namespace condop::io {
 

@@ -112,8 +112,8 @@ PassPool::PassPool(Architecture architecture, const Simd& simd)
 
 std::shared_ptr<Pass> PassPool::Borrow(const std::vector<int64_t>& grid) const {
   std::unique_ptr<Pass> pass;
-  {
-    const std::scoped_lock lock(shelf_->mutex);
+  // The shelf is only a cache, so nobody waits for it: a fork may have left it locked.
+  if (const std::unique_lock lock(shelf_->mutex, std::try_to_lock); lock) {
     std::erase_if(shelf_->idle, [&](const auto& idle) { return idle->grid() != grid; });
     if (!shelf_->idle.empty()) {
       pass = std::move(shelf_->idle.back());
@@ -122,8 +122,9 @@ std::shared_ptr<Pass> PassPool::Borrow(const std::vector<int64_t>& grid) const {
   }
   if (!pass) pass = std::make_unique<Pass>(architecture_, grid, *simd_);
   return {pass.release(), [shelf = shelf_](Pass* used) {
-            const std::scoped_lock lock(shelf->mutex);
-            shelf->idle.emplace_back(used);
+            std::unique_ptr<Pass> owned(used);
+            if (const std::unique_lock lock(shelf->mutex, std::try_to_lock); lock)
+              shelf->idle.push_back(std::move(owned));
           }};
 }
 
