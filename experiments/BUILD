@@ -17,6 +17,7 @@ condop_binary(
         "//experiments/pretraining",
         "//io:file",
         "//io/terminal:option_values",
+        "//neural:trainer",
         "@deps//:fmt",
     ],
 )
@@ -35,6 +36,7 @@ condop_test(
         "//experiments/pretraining:episodes",
         "//io:file",
         "//io:json",
+        "//io/arrays:safetensors",
         "//neural/kernels:model_file",
         "@deps//:fmt",
     ],

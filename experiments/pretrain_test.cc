@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "experiments/pretraining/episodes.h"
+#include "io/arrays/safetensors.h"
 #include "io/file.h"
 #include "io/json.h"
 #include "neural/kernels/model_file.h"
@@ -84,6 +85,22 @@ TEST_CASE("The smoke preset learns, and condop applies its model") {
   CHECK(record["validation_loss"].get<double>() <
         record["initial_validation_loss"].get<double>() - 0.01);
   CHECK(Median("run/model.safetensors") == testing::Near(38, 8));
+
+  // Even a finished run refuses a setting that it did not have.
+  const auto again = [](const std::string& options) {
+    return String(Shell(R"("$ROOT"/experiments/pretrain --preset smoke --out run )" + options).err);
+  };
+  REQUIRE(Shell(R"(mkdir own && cp "$ROOT"/examples/simulated_commutes.csv own)").status == 0);
+  CHECK(again("--samples own --target minutes --given hour") == Contains("/objective/simulations"));
+  CHECK(again("--precision bf16") == Contains("/objective/precision"));
+}
+
+TEST_CASE("A preset that names no version trains the latest") {
+  REQUIRE(
+      Shell(
+          R"("$ROOT"/experiments/pretrain --preset "$ROOT"/experiments/testdata/v1/preset.json --out new)")
+          .status == 0);
+  CHECK(Record(ScratchPath("new/model.safetensors"))["preset"]["recipe"]["version"] == 2);
 }
 
 TEST_CASE("A misspelt preset key is refused") {
@@ -118,7 +135,15 @@ TEST_CASE("A version 1 model keeps its answer, and a version 1 checkpoint resume
       R"("$ROOT"/experiments/pretrain --preset "$ROOT"/experiments/testdata/v1/preset.json --out old)");
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
   // It goes on from step 60, with today's processes.
-  CHECK(Shell("grep -c step old/metrics.jsonl").out == "4\n");
+  CHECK(String(outcome.err) == Contains("has format version 1"));
+  const auto history = [](const std::filesystem::path& folder) {
+    return io::ParseJson(
+        io::ParseSafetensors(io::ReadFile(folder / "checkpoint.safetensors")).metadata["history"]);
+  };
+  io::Json resumed = history(ScratchPath("old"));
+  REQUIRE(resumed.size() == 4);
+  resumed.erase(3);
+  CHECK(resumed == history("experiments/testdata/v1"));
   CHECK(Median("old/model.safetensors") == testing::Near(kStoredMedian, 1));
 }
 

@@ -44,6 +44,11 @@ Compute SelectCompute(const std::string& device, const std::string& precision) {
   return compute;
 }
 
+std::string PrecisionName(const Compute& compute) {
+  if (compute.bfloat16) return "bf16";
+  return compute.device.is_cuda() && at::globalContext().allowTF32CuBLAS() ? "tf32" : "float32";
+}
+
 void TuneProcess() {
   // By default glibc returns each large buffer to the system, and every step faults it in again.
   mallopt(M_MMAP_MAX, 0);

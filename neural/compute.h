@@ -18,6 +18,9 @@ struct Compute {
 // not there, and says why. TF32 is a setting of the whole process.
 [[nodiscard]] Compute SelectCompute(const std::string& device, const std::string& precision);
 
+// float32, tf32 or bf16, for a run's record.
+[[nodiscard]] std::string PrecisionName(const Compute& compute);
+
 // Prepares the process for repeated steps: large buffers are reused, and the project's parallel
 // loops run on LibTorch's threads, which would otherwise spin against them.
 void TuneProcess();

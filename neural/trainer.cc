@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "base/error.h"
 #include "base/random.h"
@@ -26,8 +27,14 @@ void Copy(const Parameters& from, const Parameters& to) {
   for (const auto& [name, tensor] : from) to.at(name).detach().copy_(tensor.detach());
 }
 
-const Metrics& Best(const std::vector<Metrics>& history) {
-  return *std::ranges::min_element(history, {}, &Metrics::validation_loss);
+constexpr const char* kCheckpointName = "checkpoint.safetensors";
+
+// The same on every rank. Empty if the run has not begun.
+std::optional<Checkpoint> ReadCheckpoint(const fs::path& folder) {
+  const fs::path path = folder / kCheckpointName;
+  if (MeanOverRanks(Rank() == 0 && fs::exists(path) ? 1 : 0) == 0) return std::nullopt;
+  const std::string bytes = FromFirstRank([&] { return io::ReadFile(path); });
+  return WithContext(path.string(), [&] { return ParseCheckpoint(bytes); });
 }
 
 class Run {
@@ -46,9 +53,8 @@ class Run {
 
   TrainSummary Finish() {
     if (Rank() == 0) fs::create_directories(folder_);
-    const bool stored = Rank() == 0 && fs::exists(checkpoint_path());
-    if (MeanOverRanks(stored ? 1 : 0) > 0) {
-      Resume();
+    if (std::optional<Checkpoint> checkpoint = ReadCheckpoint(folder_)) {
+      Resume(std::move(*checkpoint));
     } else {
       Record(0, 0);
     }
@@ -68,31 +74,47 @@ class Run {
     }
     Copy(tensors_.at("best/"), tensors_.at("weights/"));
     return {.resumed_from = first,
-            .initial_validation_loss = history_.front().validation_loss,
-            .best_step = Best(history_).step,
-            .best_validation_loss = Best(history_).validation_loss,
+            .initial_validation_loss = Comparable(history_.front()),
+            .best_step = Best().step,
+            .best_validation_loss = Comparable(Best()),
             .seconds = history_.back().seconds};
   }
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  [[nodiscard]] fs::path checkpoint_path() const { return folder_ / "checkpoint.safetensors"; }
+  [[nodiscard]] fs::path checkpoint_path() const { return folder_ / kCheckpointName; }
 
-  void Resume() {
-    const std::string bytes = FromFirstRank([&] { return io::ReadFile(checkpoint_path()); });
+  // On the scale of today's validation cases.
+  [[nodiscard]] double Comparable(const Metrics& line) const {
+    return line.validation_loss + (&line - history_.data() < earlier_.lines ? earlier_.shift : 0);
+  }
+
+  [[nodiscard]] const Metrics& Best() const {
+    return *std::ranges::min_element(history_, {}, [&](const Metrics& m) { return Comparable(m); });
+  }
+
+  // Version 1 does not say which cases it validated on, so its last loss is measured again.
+  void Migrate() {
+    const Metrics& last = history_.back();
+    earlier_ = {static_cast<int>(history_.size()),
+                ValidationLoss(last.step) - last.validation_loss};
+    if (Rank() != 0) return;
+    fmt::print(stderr,
+               "note: {} has format version 1, and goes on as version {} in this run's precision. "
+               "Its logged losses stay; they are compared with new ones after adding {:.3g}\n",
+               checkpoint_path().string(), kCheckpointFormatVersion, earlier_.shift);
+  }
+
+  void Resume(Checkpoint checkpoint) {
     WithContext(checkpoint_path().string(), [&] {
-      Checkpoint checkpoint = ParseCheckpoint(bytes, settings_);
+      CheckSameRun(checkpoint, settings_);
       for (const auto& [prefix, tensors] : tensors_) Import(checkpoint.arrays, tensors, prefix);
-      history_ = std::move(checkpoint.history);
     });
-    // A later release may validate on other cases, and the best so far must stay comparable.
-    const double shift = ValidationLoss(history_.back().step) - history_.back().validation_loss;
-    if (history_.back().step < options_.steps &&
-        std::abs(shift) > 1e-3 * std::abs(history_.back().validation_loss)) {
-      for (Metrics& line : history_) line.validation_loss += shift;
-    }
-    for (const Metrics& line : history_) plateau_.Observe(line.validation_loss, options_);
+    history_ = std::move(checkpoint.history);
+    earlier_ = checkpoint.earlier;
+    if (checkpoint.version == 1 && history_.back().step < options_.steps) Migrate();
+    for (const Metrics& line : history_) plateau_.Observe(Comparable(line), options_);
     earlier_seconds_ = history_.back().seconds;
     if (Rank() == 0) WriteMetrics();
   }
@@ -122,10 +144,10 @@ class Run {
          .seconds =
              earlier_seconds_ + std::chrono::duration<double>(Clock::now() - start_).count()});
     plateau_.Observe(validation_loss, options_);
-    if (Best(history_).step == step) Copy(tensors_.at("weights/"), tensors_.at("best/"));
+    if (Best().step == step) Copy(tensors_.at("weights/"), tensors_.at("best/"));
     if (Rank() != 0) return;
 
-    Checkpoint checkpoint{settings_, history_, {}};
+    Checkpoint checkpoint{settings_, history_, {}, earlier_};
     for (const auto& [prefix, tensors] : tensors_) checkpoint.arrays.merge(Export(tensors, prefix));
     io::WriteFile(checkpoint_path(), EncodeCheckpoint(std::move(checkpoint)));
     WriteMetrics();
@@ -148,12 +170,18 @@ class Run {
   GradientOptimizer optimizer_;
   std::map<std::string, Parameters> tensors_;  // By their prefix in the checkpoint.
   std::vector<Metrics> history_;
+  EarlierValidation earlier_;
   Plateau plateau_;
   Clock::time_point start_ = Clock::now();
   double earlier_seconds_ = 0;
 };
 
 }  // namespace
+
+io::Json StoredObjective(const fs::path& folder) {
+  std::optional<Checkpoint> checkpoint = ReadCheckpoint(folder);
+  return checkpoint ? checkpoint->settings["objective"] : io::Json::object();
+}
 
 TrainSummary Train(const Parameters& parameters, const Objective& objective,
                    const TrainOptions& options, const fs::path& folder) {

@@ -40,4 +40,7 @@ struct TrainSummary {
 TrainSummary Train(const Parameters& parameters, const Objective& objective,
                    const TrainOptions& options, const std::filesystem::path& folder);
 
+// The Objective::settings of the run in `folder`, or an empty object. Every rank must call it.
+[[nodiscard]] io::Json StoredObjective(const std::filesystem::path& folder);
+
 }  // namespace condop::neural

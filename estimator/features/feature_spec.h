@@ -20,7 +20,7 @@ namespace condop::estimator {
 struct FeatureSpec {
   // Version 2 reflects its kernels, has channels that mark labels, and is trained on residuals from
   // a ridge as well.
-  int version = 1;
+  int version = 2;
   int givens = 1;  // Two need version 2.
   int target_cells = 64;
   int given_cells = 32;  // Of each given.

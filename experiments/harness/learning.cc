@@ -159,6 +159,7 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
   };
   io::Json settings = s;
   settings.erase("train");
+  settings["precision"] = neural::PrecisionName(compute);
   const neural::TrainSummary summary =
       neural::Train(model.parameters, {training_loss, validation_loss, settings}, s.train, folder);
 

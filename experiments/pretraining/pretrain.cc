@@ -6,6 +6,7 @@
 #include "experiments/pretraining/pretraining.h"
 #include "io/file.h"
 #include "io/terminal/option_values.h"
+#include "neural/trainer.h"
 
 int main(int argc, char** argv) {
   using namespace condop;
@@ -29,6 +30,11 @@ int main(int argc, char** argv) {
     const io::Json json = experiments::ReadPreset("pretrain", options.preset);
     auto settings = WithContext(
         options.preset, [&] { return io::ReadSettings<experiments::PretrainPreset>(json); });
+    // A preset that names no version gets the latest, but a run that has begun keeps its own.
+    if (const io::Json::json_pointer version("/recipe/version"); !json.contains(version)) {
+      settings.recipe.version =
+          neural::StoredObjective(options.folder).value(version, settings.recipe.version);
+    }
     settings.train.seed = options.seed.value_or(settings.train.seed);
     experiments::FineTuning tuning;
     if (!samples.empty())

@@ -141,6 +141,7 @@ io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder,
   };
   io::Json settings = preset;
   settings.erase("train");
+  settings["precision"] = neural::PrecisionName(compute);
   if (tuning.start) settings["start_sha256"] = tuning.start->Hash();
   if (!tuning.simulations.training.empty())
     settings["simulations"] = tuning.simulations.fingerprint;

@@ -11,7 +11,7 @@
 
 namespace condop::neural {
 
-inline constexpr int kCheckpointFormatVersion = 1;
+inline constexpr int kCheckpointFormatVersion = 2;
 
 // One validation: a line of metrics.jsonl.
 struct Metrics {
@@ -24,15 +24,29 @@ struct Metrics {
   CONDOP_SETTINGS(Metrics, step, training_loss, validation_loss, learning_rate, seconds)
 };
 
+// A release may validate on other cases than the one that began a run. The log keeps its first
+// `lines` as they were, and `shift` is added to their losses wherever they are compared.
+struct EarlierValidation {
+  int lines = 0;
+  double shift = 0;
+
+  CONDOP_SETTINGS(EarlierValidation, lines, shift)
+};
+
 struct Checkpoint {
   io::Json settings;
   std::vector<Metrics> history;  // Never empty. The schedule's state follows from it.
   io::FloatArrays arrays;
+  EarlierValidation earlier;
+  int version = kCheckpointFormatVersion;  // That of the file it was read from.
 };
 
 [[nodiscard]] std::string EncodeCheckpoint(Checkpoint checkpoint);
 
+[[nodiscard]] Checkpoint ParseCheckpoint(std::string_view bytes);
+
 // Refuses a checkpoint whose settings differ from `settings`, and names the difference.
-[[nodiscard]] Checkpoint ParseCheckpoint(std::string_view bytes, const io::Json& settings);
+// One of version 1 is first given the settings that it did not record.
+void CheckSameRun(const Checkpoint& checkpoint, const io::Json& settings);
 
 }  // namespace condop::neural
