@@ -73,6 +73,7 @@ cc_library(
     name = "sort",
     hdrs = ["sort.h"],
     deps = [
+        ":interrupt",
         ":parallel",
         "@deps//:boost",
     ],

@@ -31,12 +31,13 @@ inline void RequireWithin(std::string_view name, std::int64_t value, std::int64_
           lowest, highest);
 }
 
-// Returns work(), and puts `source`, such as a file's name, before any refusal.
+// Returns work(), and puts `source`, such as a file's name, before any refusal, unless it is empty.
 template <class Work>
 auto WithContext(std::string_view source, const Work& work) {
   try {
     return work();
   } catch (const std::invalid_argument& error) {
+    if (source.empty()) throw;
     Refuse("{}: {}", source, error.what());
   }
 }

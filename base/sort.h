@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 
+#include "base/interrupt.h"
 #include "base/parallel.h"
 
 namespace condop {
@@ -18,7 +19,11 @@ void ParallelSort(std::span<T> values, const Less& less = {}, int threads = Thre
     return;
   }
   const std::size_t half = values.size() / 2;
-  std::nth_element(values.begin(), values.begin() + half, values.end(), less);
+  std::nth_element(values.begin(), values.begin() + half, values.end(),
+                   [&, calls = 0U](const T& a, const T& b) mutable {
+                     if (++calls % 65536 == 0) CheckInterrupt();
+                     return less(a, b);
+                   });
   ParallelFor(2, [&](std::int64_t side) {
     ParallelSort(side == 0 ? values.first(half) : values.subspan(half), less, (threads + 1) / 2);
   });

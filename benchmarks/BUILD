@@ -154,7 +154,7 @@ condop_binary(
     deps = [
         ":timing",
         "//estimator:conditional_density",
-        "//estimator:distinct",
+        "//estimator:queries",
         "//io/arrays:npy",
         "@deps//:fmt",
     ],

@@ -42,7 +42,8 @@ Eigen::Array22d Covered(int rows, int givens, Random& random) {
   const auto share = [](operators::Interval band, double truth) {
     return band.lower <= truth && truth <= band.upper ? 1.0 / 9 : 0;
   };
-  for (const estimator::Point y : {estimator::Point{-0.67, 0}, {0, 0.67}, {0.67, -0.67}}) {
+  for (estimator::Point y : {estimator::Point{-0.67, 0}, {0, 0.67}, {0.67, -0.67}}) {
+    y.resize(givens);
     const auto truth = [&](double p) { return target(y, densities::SortedQuantile(draws, p)); };
     for (int k = 0; k < 2; ++k) {
       const estimator::Band band = bands.At(y, kLevels[k]);

@@ -7,7 +7,7 @@
 
 #include "benchmarks/timing.h"
 #include "estimator/conditional_density.h"
-#include "estimator/distinct.h"
+#include "estimator/queries.h"
 #include "io/arrays/npy.h"
 
 int main(int, char** argv) {
@@ -18,8 +18,11 @@ int main(int, char** argv) {
     const auto first = array.values.begin() + c * array.shape[1];
     return std::vector(first, first + array.shape[1]);
   };
-  std::vector<estimator::Point> points(kGrid);
-  for (int i = 0; i < kGrid; ++i) points[i] = {6.0 * i / (kGrid - 1), 3};
+  estimator::Queries points{static_cast<std::size_t>(array.shape[0] - 1)};
+  for (int i = 0; i < kGrid; ++i) {
+    points.values.push_back(6.0 * i / (kGrid - 1));
+    points.values.resize((i + 1) * points.givens, 3);
+  }
 
   std::vector<double> pdf(std::size_t{kGrid} * kGrid);
   const double seconds = benchmarks::MedianSeconds(std::stoi(argv[2]), [&] {

@@ -30,22 +30,6 @@ cc_library(
     ],
 )
 
-cc_library(
-    name = "fit",
-    srcs = ["fit.cc"],
-    hdrs = ["fit.h"],
-    implementation_deps = [
-        "//base:error",
-        "//cli/output:report",
-        "@deps//:fmt",
-    ],
-    deps = [
-        ":data",
-        "//estimator:bands",
-        "//estimator:conditional_density",
-    ],
-)
-
 condop_test(
     name = "cli_test",
     data = [
@@ -61,26 +45,6 @@ condop_test(
         "//io:table",
         "//io/arrays:npy",
         "@deps//:fmt",
-    ],
-)
-
-cc_library(
-    name = "data",
-    srcs = ["data.cc"],
-    hdrs = ["data.h"],
-    implementation_deps = [
-        "//base:error",
-        "//cli/output:report",
-        "//io:file",
-        "//io/terminal:option_values",
-        "@deps//:boost",
-        "@deps//:fmt",
-    ],
-    deps = [
-        ":arguments",
-        "//estimator/operator:mixture_conditional",
-        "//io:json",
-        "//io:table",
     ],
 )
 

@@ -17,7 +17,9 @@ struct Arguments {
   std::string rows;  // Of --rows, or of --test.
   std::string weights;
   std::string bounds;
-  std::string target_type = "auto";
+  std::string target_type;
+  std::string categorical;
+  std::string decimal;
   std::string bands;
   std::optional<std::string> quantiles;
   std::optional<std::string> hdr;
@@ -37,7 +39,7 @@ struct Arguments {
 
 // Distinct, and strictly between 0 and 1. An empty text gives none.
 [[nodiscard]] std::vector<double> Probabilities(std::string_view option, std::string_view text);
-// One value of --at, for a numeric given.
+// One value of --at, for `exact`.
 [[nodiscard]] double QueryNumber(std::string_view text);
 
 // Refuses, before any work, files that cannot go together or would overwrite an input.

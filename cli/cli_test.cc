@@ -167,6 +167,55 @@ TEST_CASE("Two givens, a category, a point mass and weights go through every com
   CHECK(String(weighted.err) == Contains("effective sample size is 1200.0"));
 }
 
+TEST_CASE("A saved fit takes the place of its table") {
+  WriteShops();
+  const std::string table =
+      R"( shops.csv --target sales --given 'price,"area, wide"' --missing -9 --weights w )";
+  REQUIRE(Condop("fit" + table + "--out s.condop").status == 0);
+  io::WriteFile(ScratchPath("new.csv"),
+                "sales,\"area, wide\",price\n0,North,1\n21,north,-9\n12,'=south,3\n");
+  for (const auto& [command, options] : {std::pair("condition", "--format json"),
+                                         {"condition", "--at 1,east"},
+                                         {"predict", "--rows new.csv --hdr 0.9"},
+                                         {"sample", "--rows new.csv --count 5"}}) {
+    const Outcome fresh = Condop(command + table + options);
+    REQUIRE_MESSAGE(fresh.status == 0, fresh.err);
+    CHECK(Condop(fmt::format("{} s.condop {}", command, options)).out == fresh.out);
+    CHECK(Condop(fmt::format("{} - {} <s.condop", command, options)).out == fresh.out);
+  }
+  CHECK(Condop("condition s.condop --target Sales --plot saved.png").status == 0);
+  for (const auto& [words, cause] :
+       {std::pair("predict s.condop --rows new.csv --bands 0.9", "a saved fit has none"),
+        {"condition s.condop --bounds 0,inf", "--bounds has no effect"},
+        {"condition s.condop --target price", "a saved fit of \"sales\""},
+        {"condition cut.condop", "cut.condop: the saved fit is truncated or damaged"},
+        {"fit shops.csv --target sales --given price --out shops.csv", "overwrite"}}) {
+    const Outcome outcome = testing::Shell(
+        fmt::format(R"(head -c 999 s.condop >cut.condop; "$ROOT"/cli/condop {})", words));
+    CHECK((outcome.status == 2 && outcome.out.empty()));
+    CHECK(String(outcome.err) == Contains(cause));
+  }
+}
+
+TEST_CASE("Dates are shown as dates, and the output reads back as its input did") {
+  Random random{4};
+  std::string text = "day;cost\n";
+  for (int i = 0; i < 336; ++i) {
+    text += fmt::format("2021-{:02}-{:02};1.{:03},{:02} €\n", 1 + i / 28, 1 + i % 28,
+                        i + random.Integer(0, 9), random.Integer(0, 99));
+  }
+  io::WriteFile(ScratchPath("days.csv"), text);
+  const std::string table = " days.csv --target cost --given day ";
+  const Outcome july =
+      Condop("condition" + table + "--at 2021-07-01T02:00+02:00 --format csv --plot d.svg");
+  CHECK(String(july.out) == Contains("\n2021-07-01,ok,"));
+  CHECK(Column(july, "q0.5")[0] == Near(1173, 3));
+  CHECK(String(io::ReadFile(ScratchPath("d.svg"))) == Contains(">2021-07<"));
+  REQUIRE(Condop("predict" + table + "--rows days.csv >own.csv").status == 0);
+  CHECK(Condop("condition own.csv --target cost --given day").out ==
+        Condop("condition" + table).out);
+}
+
 TEST_CASE("Bands enclose the estimate in every output") {
   io::WriteFile(ScratchPath("new.csv"), "hour,minutes\n12.5,22\n");
   const Outcome outcome =
@@ -238,8 +287,10 @@ TEST_CASE("Bad usage and input give status 2, a cause, and no result") {
   refused(Condop("condition absent.csv --target a --given b"), "absent.csv");
   refused(Condop("condition clash.csv --target mean --given hour"),
           "clash.csv: there are 1 usable rows");
-  refused(Condop("condition clash.csv --target mean --given a,b,c"),
-          "names 3 columns, and condop takes one or two");
+  io::WriteFile(ScratchPath("four.csv"), "x,a,b,c\n1,2,3,4\n");
+  refused(Condop("condition four.csv --target x --given a,b,c"),
+          "3 given columns, and condop takes one or two");
+  refused(Condop("condition clash.csv"), "A table needs --target and --given");
   refused(OnTrips("condition", "--bounds 30,inf"), "outside the bounds 30,inf");
   refused(OnTrips("condition", "--bounds 3"), "--bounds takes LO,HI");
   refused(OnTrips("condition", "--at day=3"), "\"day\" is not a given column");

@@ -9,27 +9,39 @@
 namespace condop::cli {
 namespace {
 
-void AddTable(CLI::App& command, Arguments& a) {
-  command.add_option("DATA", a.data, "A table with a header line; - reads standard input")
+// Without `saved`, DATA cannot be a saved fit.
+void AddTable(CLI::App& command, Arguments& a, bool saved) {
+  command
+      .add_option("DATA", a.data,
+                  fmt::format("A table with a header line{}; - reads standard input",
+                              saved ? ", or a saved fit" : ""))
       ->required()
       ->type_name("");
   command.add_option("--target", a.target, "The column to describe")
-      ->required()
+      ->required(!saved)
       ->type_name("COLUMN");
-  command.add_option("--given", a.given, "One or two columns to condition on: numbers or text")
-      ->required()
+  command
+      .add_option("--given", a.given, "One or two columns to condition on: numbers, dates or text")
+      ->required(!saved)
       ->type_name("A[,B]");
+  command
+      .add_option("--categorical", a.categorical,
+                  "Givens that are categories, whatever their cells")
+      ->type_name("A,B");
   command.add_option("--weights", a.weights, "A column of importance weights")->type_name("COLUMN");
   command.add_option("--bounds", a.bounds, "The target's support; inf is allowed")
       ->type_name("LO,HI");
   command.add_option("--target-type", a.target_type, "Default auto, which finds point masses")
       ->check(CLI::IsMember({"auto", "continuous", "discrete"}))
       ->type_name("");
-  command
-      .add_option("--missing", a.missing, "Cells that mean missing, beside empty ones, NA and NaN")
+  command.add_option("--missing", a.missing, "Cells that mean missing, beside the usual ones")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("V,V");
+  command
+      .add_option("--decimal", a.decimal,
+                  "The decimal mark, where a cell such as 1.195 could mean thousands")
+      ->type_name(".|,");
   command.add_option("--model", a.model, "An operator to use instead of the built-in one")
       ->type_name("FILE");
 }
@@ -102,28 +114,33 @@ int Main(int argc, char** argv) {
   });
   Arguments a;
 
+  CLI::App& fit =
+      *app.add_subcommand("fit", "Fit a table once, and save that for the next three commands");
+  AddTable(fit, a, /*saved=*/false);
+  fit.add_option("--out", a.out, "The file to write")->required()->type_name("FIT.condop");
+
   CLI::App& condition =
       *app.add_subcommand("condition", "Summarise and draw the conditional distribution");
-  AddTable(condition, a);
+  AddTable(condition, a, /*saved=*/true);
   AddReport(condition, a);
   AddBandsAndGrid(condition, a);
 
   CLI::App& predict =
       *app.add_subcommand("predict", "Summarise it for each row of another table, as CSV");
-  AddTable(predict, a);
+  AddTable(predict, a, /*saved=*/true);
   AddRows(predict, a)->required();
   AddLevels(predict, a);
   AddBandsAndGrid(predict, a);
 
   CLI::App& sample = *app.add_subcommand("sample", "Draw from it, as CSV");
-  AddTable(sample, a);
+  AddTable(sample, a, /*saved=*/true);
   AddAt(sample, a);
   AddRows(sample, a);
   sample.add_option("--count", a.count, "Draws for each value or row")->required()->type_name("N");
   sample.add_option("--seed", a.seed, "Default 0")->type_name("S");
 
   CLI::App& check = *app.add_subcommand("check", "Score it, and test its coverage, on unseen rows");
-  AddTable(check, a);
+  AddTable(check, a, /*saved=*/false);
   check.add_option("--test", a.rows, "Rows to score, in place of cross-validation")
       ->type_name("FILE");
   AddOutput(check, a, {"table", "json"});
@@ -133,10 +150,11 @@ int Main(int argc, char** argv) {
   AddExact(exact, a);
 
   return io::RunProgram(app, argc, argv, [&] {
-    Require(
-        !app.get_subcommands().empty(),
-        "choose a command: condition, predict, sample, check or exact\nRun with --help for more.");
+    Require(!app.get_subcommands().empty(),
+            "choose a command: fit, condition, predict, sample, check or exact\nRun with --help "
+            "for more.");
     CheckFiles(a);
+    if (fit) RunFit(a);
     if (condition) RunCondition(a);
     if (predict) RunPredict(a);
     if (sample) RunSample(a);

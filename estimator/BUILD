@@ -30,10 +30,12 @@ cc_library(
     hdrs = ["conditional_density.h"],
     implementation_deps = [
         "//base:error",
-        "@deps//:boost",
+        "//base:interrupt",
     ],
     deps = [
-        "//estimator/columns:given_values",
+        ":conditional",
+        ":options",
+        "//estimator/columns:support",
         "//estimator/operator:mixture_conditional",
     ],
 )
@@ -52,8 +54,10 @@ cc_library(
     srcs = ["samples.cc"],
     hdrs = ["samples.h"],
     implementation_deps = [
-        "//base:parallel",
+        "//base:error",
+        "//base:interrupt",
         "//base:random",
+        "//base:sort",
         "@deps//:boost",
     ],
 )
@@ -83,14 +87,6 @@ cc_library(
     deps = [":conditional_density"],
 )
 
-cc_library(
-    name = "distinct",
-    srcs = ["distinct.cc"],
-    hdrs = ["distinct.h"],
-    implementation_deps = ["//base:parallel"],
-    deps = [":samples"],
-)
-
 condop_test(
     name = "hard_inputs_test",
     deps = [
@@ -113,5 +109,119 @@ condop_test(
         ":bands",
         ":diagnostics",
         "//base:random",
+    ],
+)
+
+cc_library(
+    name = "answer",
+    srcs = ["answer.cc"],
+    hdrs = ["answer.h"],
+    deps = [
+        ":bands",
+        "//operators:univariate",
+    ],
+)
+
+cc_library(
+    name = "conditional",
+    hdrs = ["conditional.h"],
+    deps = [
+        ":samples",
+        "//operators:univariate",
+    ],
+)
+
+cc_library(
+    name = "density_map",
+    srcs = ["density_map.cc"],
+    hdrs = ["density_map.h"],
+    implementation_deps = [
+        "//base:parallel",
+        "//densities:sample_statistics",
+        "//estimator/tables:typical_points",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":table_model",
+        "//io/plot:drawing",
+        "//io/plot:scale",
+    ],
+)
+
+cc_library(
+    name = "description",
+    srcs = ["description.cc"],
+    hdrs = ["description.h"],
+    implementation_deps = [
+        "//base:version",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":table_model",
+        "//io:json",
+    ],
+)
+
+cc_library(
+    name = "fit_options",
+    hdrs = ["fit_options.h"],
+    deps = [
+        ":options",
+        "//table:frame",
+    ],
+)
+
+cc_library(
+    name = "options",
+    hdrs = ["options.h"],
+    deps = [
+        ":pretrained",
+        "//estimator/columns:partition",
+    ],
+)
+
+cc_library(
+    name = "queries",
+    srcs = ["queries.cc"],
+    hdrs = ["queries.h"],
+    implementation_deps = [
+        "//base:interrupt",
+        "//base:parallel",
+        "//base:sort",
+    ],
+    deps = [":samples"],
+)
+
+cc_library(
+    name = "table_model",
+    srcs = ["table_model.cc"],
+    hdrs = ["table_model.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:interrupt",
+        "//base:parallel",
+        "//estimator/tables:typical_points",
+        "//io:file",
+        "//table:names",
+    ],
+    deps = [
+        ":answer",
+        ":diagnostics",
+        ":fit_options",
+        ":queries",
+        "//base:random",
+        "//estimator/tables:fit_file",
+        "//estimator/tables:rows",
+    ],
+)
+
+condop_test(
+    name = "table_model_test",
+    data = glob(["testdata/*"]),
+    deps = [
+        ":table_model",
+        "//io:archive",
+        "//io:file",
+        "@deps//:fmt",
     ],
 )

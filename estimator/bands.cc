@@ -18,9 +18,15 @@ constexpr int kSplits = 32;
 
 // Halves share much of the whole's smoothing bias, most of all when rows are few or givens two.
 // This factor was set on simulations.
-double Widening(const ConditionalDensity& density) {
-  const double factor = std::min(1.5, 1.15 + 0.14 * std::sqrt(200 / density.effective_rows()));
-  return density.givens() == 1 ? factor : 1.25 * factor;
+double Widening(const Samples& samples) {
+  const double factor = std::min(1.5, 1.15 + 0.14 * std::sqrt(200 / samples.EffectiveRows()));
+  return samples.given.size() == 1 ? factor : 1.25 * factor;
+}
+
+// A half may have too few rows to look discrete by itself.
+Options ForHalves(Options options, const TargetFacts& whole) {
+  if (whole.discrete) options.target_type = TargetType::kDiscrete;
+  return options;
 }
 
 Interval Squared(Interval roots) {
@@ -53,28 +59,25 @@ Interval Band::Mass(double x) const {
   return {lower, std::min(upper, 1.0)};
 }
 
-Bands::Bands(const ConditionalDensity& density, Samples samples, Options options)
-    : density_(&density) {
-  samples = Checked(std::move(samples), options);
+Bands::Bands(const Conditional& whole, const Samples& samples, const Fitter& fit)
+    : whole_(&whole), widening_(Widening(samples)), halves_(2L * kSplits) {
   Require(samples.EffectiveRows() >= 2 * kMinRows, "bands need at least {} rows", 2 * kMinRows);
-  if (density.target_facts().discrete) options.target_type = TargetType::kDiscrete;
-  std::vector<std::vector<MixtureConditional>> pairs(kSplits);
   ParallelFor(kSplits, [&](std::int64_t split) {
     const std::vector<std::int64_t> places = Shuffled(samples.size(), split);
-    for (const int side : {0, 1}) {
-      pairs[split].emplace_back(
-          samples.Where([&](std::int64_t i) { return places[i] % 2 == side; }), options);
-    }
+    for (const int side : {0, 1})
+      halves_[2 * split + side] =
+          fit(samples.Where([&](std::int64_t i) { return places[i] % 2 == side; }));
   });
-  for (std::vector<MixtureConditional>& pair : pairs)
-    std::ranges::move(pair, std::back_inserter(halves_));
 }
+
+Bands::Bands(const ConditionalDensity& density, Samples samples, const Options& options)
+    : Bands(density, Checked(std::move(samples), options),
+            FitterFor(ForHalves(options, density.target_facts()))) {}
 
 Band Bands::At(const Point& given, double probability) const {
   Require(probability > 0 && probability < 1, "the probability {} is not in (0, 1)", probability);
-  Band band(density_->At(given),
-            Widening(*density_) * std::numbers::sqrt2 * boost::math::erf_inv(probability));
-  for (const MixtureConditional& half : halves_) band.halves_.push_back(half.At(given));
+  Band band(whole_->At(given), widening_ * std::numbers::sqrt2 * boost::math::erf_inv(probability));
+  for (const auto& half : halves_) band.halves_.push_back(half->At(given));
   return band;
 }
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "estimator/conditional_density.h"
@@ -36,16 +37,19 @@ class Band {
 
 class Bands {
  public:
-  // `density` was fitted to these samples with these options, and outlives the bands.
+  // `whole` was fitted by `fit` to these canonical samples, and outlives the bands.
   // It takes the time of about 32 fits, and needs twice the rows of one.
-  Bands(const ConditionalDensity& density, Samples samples, Options options);
+  Bands(const Conditional& whole, const Samples& samples, const Fitter& fit);
+  // Likewise, for a density that was fitted to these samples with these options.
+  Bands(const ConditionalDensity& density, Samples samples, const Options& options);
 
   // Each band covers the true value with about this probability.
   [[nodiscard]] Band At(const Point& given, double probability) const;
 
  private:
-  const ConditionalDensity* density_;
-  std::vector<MixtureConditional> halves_;
+  const Conditional* whole_;
+  double widening_;
+  std::vector<std::shared_ptr<const Conditional>> halves_;
 };
 
 }  // namespace condop::estimator

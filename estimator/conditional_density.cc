@@ -1,15 +1,16 @@
 #include "estimator/conditional_density.h"
 
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 
 namespace condop::estimator {
 namespace {
 
 void CheckColumn(std::span<const double> values, std::string_view name) {
+  CheckInterrupt();
   double largest = 0;
   for (const double value : values) {
     Require(std::abs(value) <= kMaxMagnitude,
@@ -21,33 +22,24 @@ void CheckColumn(std::span<const double> values, std::string_view name) {
           "every value of the {} is under {} in size; rescale it", name, kMinMagnitude);
 }
 
-void CheckWeights(const Samples& samples) {
-  if (samples.weight.empty()) return;
-  Require(std::ssize(samples.weight) == samples.size(),
-          "the target has {} values, but there are {} weights", samples.size(),
-          samples.weight.size());
-  for (const double weight : samples.weight) {
+}  // namespace
+
+void CheckGivenCount(std::size_t givens) {
+  Require(givens >= 1 && givens <= kMaxGivens,
+          "there are {} given columns, and condop takes one or two", givens);
+}
+
+void CheckWeights(std::span<const double> weights) {
+  for (const double weight : weights) {
     Require(weight >= 0 && std::isfinite(weight),
             "a weight is {}; weights must be finite and not negative", weight);
   }
-  Require(std::ranges::max(samples.weight) > 0, "every weight is zero");
+  Require(weights.empty() || std::ranges::max(weights) > 0, "every weight is zero");
 }
-
-std::vector<GivenValues> ValuesOf(const Samples& samples) {
-  std::vector<GivenValues> values;
-  for (std::vector<double> column : samples.given) {
-    boost::sort::pdqsort_branchless(column.begin(), column.end());
-    values.emplace_back(std::move(column));
-  }
-  return values;
-}
-
-}  // namespace
 
 Samples Checked(Samples samples, const Options& options, std::int64_t fewest_rows) {
   const int givens = static_cast<int>(samples.given.size());
-  Require(givens >= 1 && givens <= kMaxGivens,
-          "there are {} given columns, and condop takes one or two", givens);
+  CheckGivenCount(samples.given.size());
   if (options.model) {
     Require(options.model->feature_spec().givens == givens,
             "the model takes {} given column(s), not {}", options.model->feature_spec().givens,
@@ -62,7 +54,10 @@ Samples Checked(Samples samples, const Options& options, std::int64_t fewest_row
           samples.size(), fewest_rows);
   Require(samples.size() <= kMaxRows, "there are over {} rows", kMaxRows);
   CheckColumn(samples.target, "target");
-  CheckWeights(samples);
+  Require(samples.weight.empty() || std::ssize(samples.weight) == samples.size(),
+          "the target has {} values, but there are {} weights", samples.size(),
+          samples.weight.size());
+  CheckWeights(samples.weight);
   const auto [lower, upper] = options.bounds;
   Require(lower < upper, "the lower bound {} is not below the upper bound {}", lower, upper);
 
@@ -77,8 +72,18 @@ Samples Checked(Samples samples, const Options& options, std::int64_t fewest_row
   return samples;
 }
 
-ConditionalDensity::ConditionalDensity(Samples samples, const Options& options)
-    : ConditionalDensity(options, Checked(std::move(samples), options)) {}
+Fitter FitterFor(Options options) {
+  return [options = std::move(options)](Samples samples) {
+    return std::make_unique<const MixtureConditional>(FitMixture(std::move(samples), options));
+  };
+}
+
+ConditionalDensity::ConditionalDensity(Samples samples, const Options& options) {
+  samples = Checked(std::move(samples), options);
+  state_ = {samples.EffectiveRows(), Summarise(samples.target, /*category=*/false),
+            FitSupport(samples, options.Categories(samples.given.size())),
+            FitMixture(std::move(samples), options)};
+}
 
 ConditionalDensity::ConditionalDensity(std::span<const double> target,
                                        std::span<const double> given, const Pretrained& model)
@@ -86,30 +91,20 @@ ConditionalDensity::ConditionalDensity(std::span<const double> target,
           Samples{{target.begin(), target.end()}, {std::vector(given.begin(), given.end())}},
           Options{.model = model}) {}
 
-ConditionalDensity::ConditionalDensity(const Options& options, Samples checked)
-    : category_(options.category),
-      effective_rows_(checked.EffectiveRows()),
-      given_(ValuesOf(checked)),
-      pairs_(checked, given_),
-      mixture_(std::move(checked), options) {}
-
-operators::Univariate ConditionalDensity::At(double given) const {
-  Require(givens() == 1, "there are two givens, and each needs a value");
-  return At(Point{given});
+ConditionalDensity ConditionalDensity::From(State state) {
+  Require(state.mixture.axes.size() == state.support.given.size(), "the fit's givens do not agree");
+  ConditionalDensity density;
+  density.state_ = std::move(state);
+  return density;
 }
 
 operators::Univariate ConditionalDensity::At(const Point& given) const {
-  for (int a = 0; a < givens(); ++a)
-    Require(std::isfinite(given[a]), "cannot condition on {}", given[a]);
-  return mixture_.At(given);
+  return state_.mixture.At(given);
 }
 
 bool ConditionalDensity::Extrapolates(const Point& given) const {
-  for (int a = 0; a < givens(); ++a) {
-    if (category_[a] ? given_[a].RowsWithin(given[a], 0) == 0 : given_[a].Extrapolates(given[a]))
-      return true;
-  }
-  return !pairs_.Near(given);
+  CheckPoint(given, state_.support.given.size());
+  return state_.support.Extrapolates(given);
 }
 
 }  // namespace condop::estimator

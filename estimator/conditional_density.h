@@ -1,13 +1,16 @@
 // Samples of (target, given) in, p(target | given) out, through a pretrained operator.
 // There is nothing to tune. The answer follows changes of units and ignores the rows' order.
+// table_model.h adds names, levels, dates, missing cells and saved fits.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "estimator/columns/given_values.h"
+#include "estimator/columns/support.h"
+#include "estimator/conditional.h"
 #include "estimator/operator/mixture_conditional.h"
+#include "estimator/options.h"
 
 namespace condop::estimator {
 
@@ -22,32 +25,47 @@ inline constexpr double kMinMagnitude = 1e-150;
 [[nodiscard]] Samples Checked(Samples samples, const Options& options,
                               std::int64_t fewest_rows = kMinRows);
 
-class ConditionalDensity {
+void CheckGivenCount(std::size_t givens);
+// Refuses weights that are negative, not finite or all zero.
+void CheckWeights(std::span<const double> weights);
+
+// The method of ConditionalDensity, for bands.h and diagnostics.h.
+[[nodiscard]] Fitter FitterFor(Options options);
+
+class ConditionalDensity final : public Conditional {
  public:
+  // All that a fit leaves. It holds no rows.
+  struct State {
+    double effective_rows = 0;
+    ColumnSummary target;
+    Support support;
+    MixtureConditional mixture;
+  };
+
   // Both take O(n log n) time and O(n) memory, and refuse as Checked does.
   explicit ConditionalDensity(Samples samples, const Options& options = {});
   ConditionalDensity(std::span<const double> target, std::span<const double> given,
                      const Pretrained& model = Pretrained::Shipped());
+  [[nodiscard]] static ConditionalDensity From(State state);
 
   // Outside the data the answer levels off; Extrapolates tells when.
-  [[nodiscard]] operators::Univariate At(double given) const;
-  [[nodiscard]] operators::Univariate At(const Point& given) const;
+  [[nodiscard]] operators::Univariate At(double given) const { return At(Point{given}); }
+  [[nodiscard]] operators::Univariate At(const Point& given) const override;
   // Outside the range of a given, in a gap of it, at a new level or at a pair far from any row.
   [[nodiscard]] bool Extrapolates(const Point& given) const;
 
-  [[nodiscard]] int givens() const { return static_cast<int>(given_.size()); }
-  [[nodiscard]] const GivenValues& given(int axis = 0) const { return given_.at(axis); }
-  [[nodiscard]] double effective_rows() const { return effective_rows_; }
-  [[nodiscard]] const TargetFacts& target_facts() const { return mixture_.target_facts(); }
+  [[nodiscard]] int givens() const { return static_cast<int>(state_.support.given.size()); }
+  [[nodiscard]] const ColumnSummary& given(int axis = 0) const {
+    return state_.support.given.at(axis);
+  }
+  [[nodiscard]] double effective_rows() const { return state_.effective_rows; }
+  [[nodiscard]] const TargetFacts& target_facts() const override { return state_.mixture.facts; }
+  [[nodiscard]] const State& state() const { return state_; }
 
  private:
-  ConditionalDensity(const Options& options, Samples checked);
+  ConditionalDensity() = default;
 
-  std::array<bool, kMaxGivens> category_;
-  double effective_rows_;
-  std::vector<GivenValues> given_;
-  GivenPairs pairs_;
-  MixtureConditional mixture_;
+  State state_;
 };
 
 }  // namespace condop::estimator

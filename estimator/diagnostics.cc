@@ -57,10 +57,10 @@ struct Outcome {
   std::array<Scores, 3> scores;
 };
 
-void Forecast(Samples training, const Samples& test, const Options& options, const Scorer& scorer,
-              std::vector<Outcome>& outcomes) {
-  const Baselines baselines(training, options.category, scorer.bins());
-  const MixtureConditional law(std::move(training), options);
+void Forecast(Samples training, const Samples& test, const std::vector<bool>& category,
+              const Fitter& fit, const Scorer& scorer, std::vector<Outcome>& outcomes) {
+  const Baselines baselines(training, category, scorer.bins());
+  const std::unique_ptr<const Conditional> fitted = fit(std::move(training));
   const std::size_t first = outcomes.size();
   Random random{first};
   for (int64_t i = 0; i < test.size(); ++i)
@@ -70,11 +70,11 @@ void Forecast(Samples training, const Samples& test, const Options& options, con
     for (int64_t i = begin; i < end; ++i) {
       Outcome& outcome = outcomes[first + i];
       const double x = test.target[i];
-      const operators::Univariate answer = law.At(outcome.given);
+      const operators::Univariate answer = fitted->At(outcome.given);
       const ArrayXd cdf =
           ArrayXd::NullaryExpr(std::ssize(edges), [&](Index e) { return answer.Cdf(edges[e]); });
       // A rounded value stands for an interval, over which the PIT is spread as well.
-      const double reach = answer.Mass(x) > 0 ? 0 : law.target_facts().resolution / 2;
+      const double reach = answer.Mass(x) > 0 ? 0 : fitted->target_facts().resolution / 2;
       outcome.pit =
           std::lerp(answer.Cdf(x - reach) - answer.Mass(x), answer.Cdf(x + reach), outcome.pit);
       outcome.scores = {scorer.Score(cdf, x), scorer.Score(baselines.PlugIn(outcome.given), x),
@@ -101,7 +101,7 @@ Coverage Cover(std::span<const Outcome> outcomes, std::size_t axis) {
   return coverage;
 }
 
-void Summarise(std::vector<Outcome> outcomes, std::size_t givens, const Options& options,
+void Aggregate(std::vector<Outcome> outcomes, const std::vector<bool>& category,
                Diagnostics& result) {
   const double total = TotalWeight(outcomes);
   const std::array means = {&result.ours, &result.plug_in, &result.unconditional};
@@ -112,12 +112,12 @@ void Summarise(std::vector<Outcome> outcomes, std::size_t givens, const Options&
     }
     result.pit[std::clamp(static_cast<int>(pit * 10), 0, 9)] += weight / total;
   }
-  for (std::size_t a = 0; a < givens; ++a) {
+  for (std::size_t a = 0; a < category.size(); ++a) {
     const auto value = [a](const Outcome& outcome) { return outcome.given[a]; };
     std::ranges::stable_sort(outcomes, {}, value);
     if (a == 0) result.coverage = Cover(outcomes, a);
     std::vector<Coverage>& groups = result.by_given.emplace_back();
-    const std::ptrdiff_t size = options.category[a] ? 1 : (std::ssize(outcomes) + 4) / 5;
+    const std::ptrdiff_t size = category[a] ? 1 : (std::ssize(outcomes) + 4) / 5;
     for (auto first = outcomes.begin(); first != outcomes.end();) {
       const auto end = std::ranges::upper_bound(
           outcomes, value(first[std::min(size, outcomes.end() - first) - 1]), {}, value);
@@ -131,16 +131,21 @@ void Summarise(std::vector<Outcome> outcomes, std::size_t givens, const Options&
 
 Diagnostics Diagnose(Samples samples, const Options& options, std::optional<Samples> test) {
   samples = Checked(std::move(samples), options);
-  const std::size_t givens = samples.given.size();
+  if (test) {
+    test = WithContext("the test rows",
+                       [&] { return Checked(std::move(*test), options, /*fewest_rows=*/1); });
+  }
+  return Diagnose(samples, options.Categories(samples.given.size()), FitterFor(options), test);
+}
+
+Diagnostics Diagnose(const Samples& samples, const std::vector<bool>& category, const Fitter& fit,
+                     const std::optional<Samples>& test) {
   const Scorer scorer(samples.Representatives(samples.target));
   Diagnostics result;
   std::vector<Outcome> outcomes;
   if (test) {
-    Require(test->given.size() == givens, "the test rows have other givens");
-    Forecast(std::move(samples),
-             WithContext("the test rows",
-                         [&] { return Checked(std::move(*test), options, /*fewest_rows=*/1); }),
-             options, scorer, outcomes);
+    Require(test->given.size() == samples.given.size(), "the test rows have other givens");
+    Forecast(samples, *test, category, fit, scorer, outcomes);
   } else {
     Require(samples.EffectiveRows() >= 2 * kMinRows, "cross-validation needs at least {} rows",
             2 * kMinRows);
@@ -150,10 +155,11 @@ Diagnostics Diagnose(Samples samples, const Options& options, std::optional<Samp
       const auto held = [&](int64_t i) {
         return result.folds == 1 ? places[i] < kHeldOut : places[i] % kFolds == fold;
       };
-      Forecast(samples.Where(std::not_fn(held)), samples.Where(held), options, scorer, outcomes);
+      Forecast(samples.Where(std::not_fn(held)), samples.Where(held), category, fit, scorer,
+               outcomes);
     }
   }
-  Summarise(std::move(outcomes), givens, options, result);
+  Aggregate(std::move(outcomes), category, result);
   return result;
 }
 

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "estimator/conditional_density.h"
@@ -36,10 +37,18 @@ struct Diagnostics {
   // For each given: by fifths of its values, or by level.
   std::vector<std::vector<Coverage>> by_given;
   std::array<double, 10> pit = {};  // Shares of the rows.
+
+  [[nodiscard]] std::array<std::pair<const char*, Scores>, 3> Named() const {
+    return {{{"condop", ours}, {"plug_in", plug_in}, {"unconditional", unconditional}}};
+  }
 };
 
 // On `test`, or else by five-fold cross-validation. Over 50,000 rows, 10,000 are held out once.
 // Means are weighted. The result does not depend on the rows' order.
+// The samples are canonical, and `category` tells which givens are categories.
+[[nodiscard]] Diagnostics Diagnose(const Samples& samples, const std::vector<bool>& category,
+                                   const Fitter& fit, const std::optional<Samples>& test = {});
+// Likewise for the method of ConditionalDensity, and any samples.
 [[nodiscard]] Diagnostics Diagnose(Samples samples, const Options& options,
                                    std::optional<Samples> test = {});
 

@@ -133,7 +133,7 @@ TEST_CASE("Values outside the data, or in its gaps, are marked") {
   }
   for (const double y : table.y) CHECK_FALSE(density.given().Extrapolates(y));
   CHECK_FALSE(density.given().Extrapolates(-0.5));
-  CHECK(GivenValues({1, 2, 2, 3, 9}).RowsWithin(2.5, 0.5) == 3);
+  CHECK(Summarise(std::vector<double>{1, 2, 2, 3, 9}, false).RowsWithin(2.5, 0.5) == 3);
 }
 
 TEST_CASE("Unusable samples are refused") {

@@ -68,7 +68,7 @@ Pretrained::Pretrained(std::string bytes) {
 }
 
 const Pretrained& Pretrained::Shipped(int givens) {
-  RequireWithin("the number of given columns", givens, 1, kMaxGivens);
+  RequireWithin("the number of given columns", givens, 1, kMaxGridGivens);
   if (givens == 2) {
     static const Pretrained of_two{std::string(embedded::ShippedModelOfTwo())};
     return of_two;

@@ -71,7 +71,8 @@ TEST_CASE("Any finite table gives a distribution") {
     const auto sound = [&] {
       const ConditionalDensity density(samples, options);
       return std::ranges::all_of(
-          std::array{samples.Given(0), samples.Given(rows - 1), Point{-1e300, 0.5}},
+          std::array{samples.Given(0), samples.Given(rows - 1),
+                     Point(samples.given.size(), -1e300)},
           [&](const Point& given) { return Sound(density.At(given), samples, options); });
     };
     CHECK_NOTHROW(CHECK(sound()));

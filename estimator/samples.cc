@@ -5,10 +5,12 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
-#include <tuple>
+#include <ranges>
 
-#include "base/parallel.h"
+#include "base/error.h"
+#include "base/interrupt.h"
 #include "base/random.h"
+#include "base/sort.h"
 
 namespace condop::estimator {
 namespace {
@@ -18,45 +20,72 @@ using std::int64_t;
 // More would not improve a warp.
 constexpr int64_t kMostRepresentatives = 100'000;
 
+// Orders rows that agree in the target and the first given.
+bool LaterColumnsBefore(const Samples& samples, int64_t i, int64_t j) {
+  for (std::size_t a = 1; a < samples.given.size(); ++a) {
+    if (samples.given[a][i] != samples.given[a][j])
+      return samples.given[a][i] < samples.given[a][j];
+  }
+  return samples.Weight(i) < samples.Weight(j);
+}
+
 void SortRows(Samples& samples) {
   struct Key {
     double target;
     double given;
     int64_t row;
   };
-  std::vector<Key> keys(samples.size());
-  for (int64_t i = 0; i < samples.size(); ++i)
-    keys[i] = {samples.target[i], samples.given[0][i], i};
-  const bool more = samples.given.size() > 1 || !samples.weight.empty();
+  const auto key = [&](int64_t i) { return Key{samples.target[i], samples.given[0][i], i}; };
   const auto before = [&](const Key& a, const Key& b) {
     if (a.target != b.target) return a.target < b.target;
-    if (a.given != b.given || !more) return a.given < b.given;
-    return std::tuple(samples.given.back()[a.row], samples.Weight(a.row)) <
-           std::tuple(samples.given.back()[b.row], samples.Weight(b.row));
+    return a.given != b.given ? a.given < b.given : LaterColumnsBefore(samples, a.row, b.row);
   };
-  // Two halves about the median, so that two cores can share the work.
-  const auto middle = keys.begin() + (samples.size() < 20'000 ? 0 : samples.size() / 2);
-  if (middle != keys.begin()) std::nth_element(keys.begin(), middle, keys.end(), before);
-  ParallelFor(middle == keys.begin() ? 1 : 2, [&](int64_t half) {
-    boost::sort::pdqsort_branchless(half == 0 ? middle : keys.begin(),
-                                    half == 0 ? keys.end() : middle, before);
-  });
+  // Turns -0 into 0.
+  for (double& value : samples.target) value += 0.0;
+  for (std::vector<double>& column : samples.given) {
+    CheckInterrupt();
+    for (double& value : column) value += 0.0;
+  }
+  if (std::ranges::is_sorted(std::views::iota(int64_t{0}, samples.size()), before, key)) return;
+  std::vector<Key> keys;
+  keys.reserve(samples.size());
+  for (int64_t i = 0; i < samples.size(); ++i) {
+    if (i % 65536 == 0) CheckInterrupt();
+    keys.push_back(key(i));
+  }
+  ParallelSort(std::span(keys), before);
 
   const auto gather = [&](std::vector<double>& column) {
+    CheckInterrupt();
     // The target's own buffer is free until the end.
     std::ranges::transform(keys, samples.target.begin(),
                            [&](const Key& k) { return column[k.row]; });
     column.swap(samples.target);
   };
-  if (samples.given.size() > 1) gather(samples.given[1]);
+  std::for_each(samples.given.begin() + 1, samples.given.end(), gather);
   if (!samples.weight.empty()) gather(samples.weight);
   for (int64_t i = 0; i < samples.size(); ++i) {
-    samples.target[i] = keys[i].target + 0.0;  // Turns -0 into 0.
-    samples.given[0][i] = keys[i].given + 0.0;
+    samples.target[i] = keys[i].target;
+    samples.given[0][i] = keys[i].given;
   }
 }
 
 }  // namespace
+
+void CheckPoint(const Point& point, std::size_t givens) {
+  if (point.size() != givens)
+    Refuse("there {}, and each needs one value", givens == 1 ? "is one given"
+                                                 : givens == 2
+                                                     ? "are two givens"
+                                                     : fmt::format("are {} givens", givens));
+  for (const double value : point) Require(std::isfinite(value), "cannot condition on {}", value);
+}
+
+Point Samples::Given(int64_t row) const {
+  Point point(given.size());
+  for (std::size_t a = 0; a < given.size(); ++a) point[a] = given[a][row];
+  return point;
+}
 
 double Samples::EffectiveRows() const {
   if (weight.empty()) return static_cast<double>(size());
@@ -75,6 +104,7 @@ Samples Samples::Where(const std::function<bool(int64_t)>& keep) const {
   int64_t count = 0;
   for (int64_t i = 0; i < size(); ++i) count += (kept[i] = keep(i)) ? 1 : 0;
   const auto select = [&](const std::vector<double>& column) {
+    CheckInterrupt();
     std::vector<double> values;
     values.reserve(column.empty() ? 0 : count);
     for (std::size_t i = 0; i < column.size(); ++i) {
@@ -134,8 +164,10 @@ std::vector<int64_t> Shuffled(int64_t rows, std::uint64_t seed) {
   Random random{seed};
   std::vector<int64_t> places(rows);
   std::iota(places.begin(), places.end(), 0);
-  for (int64_t i = 1; i < rows; ++i)
+  for (int64_t i = 1; i < rows; ++i) {
+    if (i % 65536 == 0) CheckInterrupt();
     std::swap(places[i], places[random.Integer(0, static_cast<int>(i))]);
+  }
   return places;
 }
 

@@ -1,7 +1,6 @@
-// Rows of a target, one or two givens and perhaps weights.
+// Rows of a target, givens and perhaps weights.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -11,8 +10,11 @@ namespace condop::estimator {
 
 inline constexpr int kMaxGivens = 2;
 
-// A value of each given. With one given, the second entry is ignored.
-using Point = std::array<double, kMaxGivens>;
+// One value for each given.
+using Point = std::vector<double>;
+
+// Refuses a point that has another number of values, or one that is not finite.
+void CheckPoint(const Point& point, std::size_t givens);
 
 struct Samples {
   std::vector<double> target;
@@ -20,7 +22,7 @@ struct Samples {
   std::vector<double> weight;  // Empty if all are equal.
 
   [[nodiscard]] std::int64_t size() const { return std::ssize(target); }
-  [[nodiscard]] Point Given(std::int64_t row) const { return {given[0][row], given.back()[row]}; }
+  [[nodiscard]] Point Given(std::int64_t row) const;
   [[nodiscard]] double Weight(std::int64_t row) const { return weight.empty() ? 1 : weight[row]; }
   // Kish's effective sample size, (sum w)^2 / sum w^2.
   [[nodiscard]] double EffectiveRows() const;

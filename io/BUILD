@@ -30,12 +30,11 @@ cc_library(
     hdrs = ["table.h"],
     implementation_deps = [
         "//base:error",
-        "//io/terminal:progress",
+        "//table:names",
     ],
     deps = [
-        ":cell_reader",
-        ":file",
-        "//io/csv:table_header",
+        "//io/csv:table_file",
+        "//table:frame",
     ],
 )
 
@@ -61,12 +60,12 @@ condop_test(
 )
 
 cc_library(
-    name = "cell_reader",
-    srcs = ["cell_reader.cc"],
-    hdrs = ["cell_reader.h"],
+    name = "archive",
+    srcs = ["archive.cc"],
+    hdrs = ["archive.h"],
     implementation_deps = [
-        "//base:error",
-        "//base:number",
-        "@deps//:boost",
+        "@deps//:eigen",
+        "@deps//:zlib",
     ],
+    deps = ["//base:error"],
 )

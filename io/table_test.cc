@@ -38,6 +38,8 @@ TEST_CASE("Files as people save them read like the clean one") {
            " X , Y\u00a0\n1.5 , 2\n-3,40\u00a0\n",
            "note,y,x\n\"a, \"\"b\"\"\nc\",2,1.5\n5\" nail,40,-3\n",
            "x,y\n1.5,2,\n-3,40,\n",
+           "\"x\" \"y\"\n\"1\" 1.5 2\n\"2\" -3 40\n",
+           "x\ty\nfirst\t1.5\t2\nsecond\t-3\t40\n",
        }) {
     CAPTURE(text);
     const Table table = Read(text);
@@ -71,21 +73,25 @@ TEST_CASE("Bad and ambiguous files are refused with their cause") {
   CHECK_REFUSES(Read("x,y\n1,2\n1\n"), "line 3 has 1 cells");
   CHECK_REFUSES(Read("x,y\n1,2\n\"3,4\n"), "line 3: a quoted cell");
   CHECK_REFUSES(Read("x,y\n\"1,234\",2\n999,3\n"), "thousands separator");
-  CHECK_REFUSES(Read("x;y\n1.234;2,5\n"), "use one decimal mark");
+  CHECK_REFUSES(Read("x;y\n1.5;2\n2,5;2\n"), "use one decimal mark");
   CHECK_REFUSES(Read("\xff\xfex\0,\0y\0"s), "UTF-16");
+  CHECK_REFUSES(Read("x;y\n1.195;2\n"), "thousands separator; give the decimal mark in --decimal");
+  CHECK_REFUSES(Read("x,y,z\n1,2,3,4\n"), "line 2 has 4 cells");
+  CHECK_REFUSES(Read("x y\n1 2 3\n1 4 5\n"), "they are not row names");
+  CHECK_REFUSES(Read("x,Gr\xf6\xdf\n1,2\n"), "not UTF-8");
   CHECK_REFUSES(Read(""), "empty");
   CHECK_REFUSES(Read("x,y\n1,2\n", {.required = {"x", "X"}}), "asked for twice");
 }
 
-TEST_CASE("A column is a category only if none of its cells is a number") {
+TEST_CASE("A column of words is a category, and a stray word names its line") {
   const TableOptions options{.required = {"x", "y"}, .contents = {{"y", Content::kEither}}};
   std::vector<Column> columns = Read("x,y\n1,pear\n2,NaN\n3, fig\n4,pear\n", options).TakeColumns();
   CHECK(DropIncomplete(columns) == 1);
   CHECK(columns[1].levels == std::vector<std::string>{"fig", "pear"});
   CHECK(columns[1].values == std::vector<double>{1, 0, 1});
-  CHECK_REFUSES(Read("x,y\n1,pear\n2,3\n", options),
+  CHECK_REFUSES(Read("x,y\n1,pear\n2,3\n3,4\n", options),
                 "line 2, column \"y\": \"pear\" is not a number");
-  CHECK_REFUSES(Read("x,y\n1,3\n2,pear\n", options),
+  CHECK_REFUSES(Read("x,y\n1,3\n2,pear\n3,4\n", options),
                 "line 3, column \"y\": \"pear\" is not a number");
 }
 
@@ -110,6 +116,18 @@ TEST_CASE("Formulas stay text, and numbers stay numbers") {
   for (const char* cell : {"=1+1", "@a", "-2+3", "-2", "-", "a,\"b\""}) writer.Text(cell);
   CHECK(writer.text() == "'=1+1,'@a,'-2+3,-2,-,\"a,\"\"b\"\"\"");
   CHECK_REFUSES(CsvHeader({{"a", "mean", "mean"}}), "two columns named \"mean\"");
+}
+
+TEST_CASE("What is written reads back as the same levels") {
+  const std::vector<std::string> levels = {"'=b", "'a", "+1 or more", "=a", "@", "NA"};
+  CsvWriter writer;
+  for (const std::string& level : levels) {
+    writer.Text(level);
+    writer.EndRow();
+  }
+  const Table table = Read(CsvHeader({{"-y"s}}) + writer.text(),
+                           {.required = {"-y"}, .contents = {{"-y", Content::kEither}}});
+  CHECK(table.columns()[0].levels == levels);
 }
 
 TEST_CASE("Random cells survive writing and reading") {

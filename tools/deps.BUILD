@@ -12,13 +12,14 @@ exports_files([
 [
     cc_library(
         name = name,
-        srcs = [
-            "lib/libpng16.a",
-            "lib/libz.a",
-        ] if name == "png" else [],
+        srcs = {
+            "png": ["lib/libpng16.a"],
+            "zlib": ["lib/libz.a"],
+        }.get(name, []),
         hdrs = glob(["include/" + name + "/**"]),
         defines = ["FMT_HEADER_ONLY"] if name == "fmt" else [],
         includes = ["include/" + name],
+        deps = [":zlib"] if name == "png" else [],
     )
     for name in [
         "boost",
@@ -32,5 +33,6 @@ exports_files([
         "json",
         "png",
         "stb_truetype",
+        "zlib",
     ]
 ]

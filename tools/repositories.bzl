@@ -14,6 +14,7 @@ _HEADERS = {
     "json": ["nlohmann"],
     "png": ["png.h", "pngconf.h", "pnglibconf.h"],
     "stb_truetype": ["imstb_truetype.h"],
+    "zlib": ["zconf.h", "zlib.h"],
 }
 
 def _files_impl(ctx):

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/fit.h"
+#include "cli/input/model.h"
 #include "cli/output/report.h"
-#include "estimator/diagnostics.h"
+#include "estimator/description.h"
 #include "io/plot/figure.h"
 #include "io/terminal/text_table.h"
 
@@ -17,55 +17,15 @@ using estimator::Diagnostics;
 using estimator::kCoverageLevels;
 using Style = plot::Series::Style;
 
-std::array<std::pair<const char*, estimator::Scores>, 3> Named(const Diagnostics& result) {
-  return {{{"condop", result.ours},
-           {"plug_in", result.plug_in},
-           {"unconditional", result.unconditional}}};
+std::string RangeText(const table::Field& field, const Coverage& group, int digits) {
+  const auto& [lower, upper] = group.given;
+  return field.Show(lower, digits) + (lower == upper ? "" : " to " + field.Show(upper, digits));
 }
 
-std::string RangeText(const Data& data, std::size_t axis, const Coverage& group, int digits) {
-  const std::string lower = Plain(data.Show(axis, group.given.lower), digits);
-  return group.given.lower == group.given.upper ? lower
-                                                : lower + " to " + Plain(group.given.upper, digits);
-}
-
-io::Json Shares(const Coverage& coverage) {
-  io::Json shares;
-  for (std::size_t k = 0; k < kCoverageLevels.size(); ++k)
-    shares[fmt::to_string(kCoverageLevels[k])] = coverage.shares[k];
-  return shares;
-}
-
-std::string Json(const Fit& fit, const Diagnostics& result) {
-  const Data& data = fit.data;
-  io::Json json = {{"version", kVersion}};
-  json.update(data.About());
-  json.update({{"effective_rows", fit.density.effective_rows()},
-               {"target_type", fit.density.target_facts().Type()},
-               {"folds", result.folds},
-               {"rows_scored", result.coverage.rows}});
-  for (const auto& [name, scores] : Named(result)) {
-    json["log_score"][name] = scores.log_score;
-    json["crps"][name] = scores.crps;
-  }
-  json["coverage"] = Shares(result.coverage);
-  for (std::size_t a = 0; a < result.by_given.size(); ++a) {
-    for (const Coverage& group : result.by_given[a]) {
-      json["coverage_by_given"].push_back({{"given", data.given[a].name},
-                                           {"from", data.Show(a, group.given.lower)},
-                                           {"to", data.Show(a, group.given.upper)},
-                                           {"rows", group.rows},
-                                           {"coverage", Shares(group)}});
-    }
-  }
-  json["pit_histogram"] = result.pit;
-  return io::DumpJson(json, 2) + "\n";
-}
-
-std::string Table(const Fit& fit, const Diagnostics& result) {
-  const Data& data = fit.data;
+std::string Table(const estimator::TableModel& model, const Diagnostics& result) {
+  const table::Schema& schema = model.schema();
   std::vector<std::vector<std::string>> scores = {{"estimate", "log score", "CRPS"}};
-  for (const auto& [name, own] : Named(result))
+  for (const auto& [name, own] : result.Named())
     scores.push_back(
         {name, fmt::format("{:.3f}", own.log_score), fmt::format("{:#.4g}", own.crps)});
 
@@ -80,16 +40,16 @@ std::string Table(const Fit& fit, const Diagnostics& result) {
   add("all", "", result.coverage);
   for (std::size_t a = 0; a < result.by_given.size(); ++a) {
     for (const Coverage& group : result.by_given[a])
-      add(data.given[a].name, RangeText(data, a, group, 6), group);
+      add(schema.given[a].name, RangeText(schema.given[a], group, 6), group);
   }
   return fmt::format(
       "Target {}, given {}. Scored on {} {}.\n{}.\n\nLower is better:\n\n{}\n"
       "The percentage of rows inside the central intervals:\n\n{}\n"
       "The share of rows in each tenth of the forecast (the PIT), ideally 0.100:\n\n{:.3f}\n",
-      data.target.name, fmt::join(data.GivenNames(), " and "), result.coverage.rows,
+      schema.target.name, fmt::join(schema.GivenNames(), " and "), result.coverage.rows,
       result.folds > 1 ? fmt::format("rows, by {}-fold cross-validation", result.folds)
                        : "unseen rows",
-      fit.Reading(), io::AlignColumns(scores), io::AlignColumns(coverage),
+      DescribeTarget(model), io::AlignColumns(scores), io::AlignColumns(coverage),
       fmt::join(result.pit, "  "));
 }
 
@@ -107,11 +67,11 @@ plot::Panel PitPanel(const Diagnostics& result) {
            {Style::kDashed, {{0, 0.1}, {1, 0.1}}, {}, 1, "ideal"}}};
 }
 
-plot::Panel CoveragePanel(const Data& data, std::size_t axis, const std::vector<Coverage>& groups) {
+plot::Panel CoveragePanel(const table::Field& field, const std::vector<Coverage>& groups) {
   plot::Panel panel{"Coverage",
-                    {data.given[axis].name, -0.5, static_cast<double>(groups.size()) - 0.5},
+                    {field.name, -0.5, static_cast<double>(groups.size()) - 0.5},
                     {"share of the rows inside"}};
-  for (const Coverage& group : groups) panel.x.names.push_back(RangeText(data, axis, group, 3));
+  for (const Coverage& group : groups) panel.x.names.push_back(RangeText(field, group, 3));
   for (std::size_t k = 0; k < kCoverageLevels.size(); ++k) {
     const double level = kCoverageLevels[k];
     plot::Series dots{
@@ -128,18 +88,28 @@ plot::Panel CoveragePanel(const Data& data, std::size_t axis, const std::vector<
 }  // namespace
 
 void RunCheck(const Arguments& arguments) {
-  const Fit fit(ReadData(arguments));
-  const Data& data = fit.data;
-  std::optional<estimator::Samples> test;
-  if (!arguments.rows.empty()) test = ReadTestRows(arguments, data);
-  const Diagnostics result = Diagnose(data.ToSamples(), data.options, std::move(test));
+  const estimator::TableModel model = OpenModel(arguments);
+  const table::Schema& schema = model.schema();
+  const Diagnostics result = [&] {
+    if (arguments.rows.empty()) return model.Check();
+    std::vector<std::string> names = schema.GivenNames();
+    names.push_back(schema.target.name);
+    const io::TableFile file(arguments.rows, {names});
+    table::Notes notes;
+    Diagnostics tested =
+        model.Check(ReadFrame(file, std::vector(schema.weights.empty() ? 0 : 1, schema.weights)),
+                    schema.weights, notes);
+    PrintNotes(notes);
+    return tested;
+  }();
   if (!arguments.plot.empty()) {
     std::vector<plot::Panel> panels = {PitPanel(result)};
     for (std::size_t a = 0; a < result.by_given.size(); ++a)
-      panels.push_back(CoveragePanel(data, a, result.by_given[a]));
+      panels.push_back(CoveragePanel(schema.given[a], result.by_given[a]));
     plot::WriteFigure(arguments.plot, panels);
   }
-  Print(arguments.format == "json" ? Json(fit, result) : Table(fit, result));
+  Print(arguments.format == "json" ? io::DumpJson(CheckReport(model, result), 2) + "\n"
+                                   : Table(model, result));
 }
 
 }  // namespace condop::cli

@@ -5,6 +5,7 @@
 
 namespace condop::cli {
 
+void RunFit(const Arguments& arguments);
 void RunCondition(const Arguments& arguments);
 void RunPredict(const Arguments& arguments);
 void RunSample(const Arguments& arguments);

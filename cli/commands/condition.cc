@@ -1,69 +1,103 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cli/commands/commands.h"
-#include "cli/fit.h"
+#include "cli/input/model.h"
 #include "cli/input/queries.h"
-#include "cli/output/fit_pictures.h"
 #include "cli/output/grid_export.h"
+#include "cli/output/picture.h"
 #include "cli/output/report.h"
+#include "estimator/description.h"
+#include "table/time.h"
 
 namespace condop::cli {
 namespace {
 
-Report EmptyReport(const Fit& fit, const SummarySpec& levels, bool json) {
-  const Data& data = fit.data;
+using estimator::TableModel;
+
+Report EmptyReport(const TableModel& model, const SummarySpec& spec, bool json) {
+  const table::Schema& schema = model.schema();
   std::vector<std::string> near;
   io::Json radii = io::Json::array();
-  for (int a = 0; a < fit.density.givens(); ++a) {
-    const double radius = data.options.category[a] ? 0 : fit.density.given(a).radius();
-    near.push_back(data.options.category[a] ? "of that level"
-                                            : fmt::format("within {:.2g}", radius));
+  for (int a = 0; a < model.density().givens(); ++a) {
+    const double radius = model.density().given(a).radius();
+    const table::Kind kind = schema.given[a].kind;
+    near.push_back(kind == table::Kind::kCategory ? "of that level"
+                   : kind == table::Kind::kTime   ? "within " + table::FormatDuration(radius)
+                                                  : fmt::format("within {:.2g}", radius));
     radii.push_back(radius);
   }
-  Report report{
-      .heading = fmt::format("Target {}, given {}, from {} rows. Near means {}.\n{}.\n",
-                             data.target.name, fmt::join(data.GivenNames(), " and "),
-                             data.target.values.size(), fmt::join(near, " and "), fit.Reading()),
-      .about = json ? data.About() : io::Json::object(),
-      .given_names = data.GivenNames(),
-      .fact_names = {"status", "rows_near"},
-      .levels = levels,
-      .point_masses = fit.density.target_facts().point_masses};
-  report.about.update({{"effective_rows", fit.density.effective_rows()},
-                       {"target_type", fit.density.target_facts().Type()},
-                       {"near_radius", radii.size() == 1 ? radii[0] : radii}});
-  if (levels.bands) report.about["bands"] = *levels.bands;
+  Report report{.heading = fmt::format("Target {}, given {}, from {} rows. Near means {}.\n{}.\n",
+                                       schema.target.name, fmt::join(schema.GivenNames(), " and "),
+                                       model.density().state().target.rows(),
+                                       fmt::join(near, " and "), DescribeTarget(model)),
+                .about = json ? About(model) : io::Json::object(),
+                .given_names = schema.GivenNames(),
+                .fact_names = {"status", "rows_near"},
+                .spec = spec,
+                .point_masses = model.density().target_facts().point_masses};
+  report.about["near_radius"] = radii.size() == 1 ? radii[0] : radii;
+  if (spec.bands) report.about["bands"] = *spec.bands;
   return report;
+}
+
+// A map for each of up to three held values, and a slice for each query.
+Picture PictureOf(const TableModel& model, const SummarySpec& spec,
+                  const std::vector<Query>& queries) {
+  constexpr std::size_t kMostMaps = 3;
+  const int axis = DefaultAxis(model);
+  const std::vector<table::Field>& given = model.schema().given;
+  Picture picture;
+  std::vector<io::Json> mapped;
+  for (const auto& [point, shown] : queries) {
+    io::Json held = shown;
+    held.erase(axis);
+    const auto map = static_cast<std::size_t>(std::ranges::find(mapped, held) - mapped.begin());
+    if (map == mapped.size() && map < kMostMaps) {
+      mapped.push_back(held);
+      picture.maps.push_back(MapModel(model, axis, point, spec.quantiles));
+    }
+    std::string label =
+        shown[axis].is_string() ? Plain(shown[axis]) : Label(picture.maps[0].given, point[axis]);
+    if (given.size() == 2)
+      label = fmt::format("{} = {}, {} = {}", given[axis].name, label, given[1 - axis].name,
+                          Plain(held[0], 6));
+    picture.slices.push_back({label, map, point[axis], model.At(point, spec.bands)});
+  }
+  return picture;
 }
 
 }  // namespace
 
 void RunCondition(const Arguments& arguments) {
-  const SummarySpec levels(arguments, "0.5,0.9");
+  const SummarySpec spec(arguments, "0.5,0.9");
   const GridExport grid(arguments);
-  Data data = ReadData(arguments);
-  std::vector<Query> queries = TypedQueries(arguments, data);
-  const Fit fit(std::move(data), levels.bands);
-  if (queries.empty()) queries = RepresentativeQueries(fit);
-  if (arguments.format == "csv") Note(fit.Reading());
+  const TableModel model = OpenModel(arguments);
+  std::vector<Query> queries = TypedQueries(arguments, model);
+  if (queries.empty()) {
+    for (const estimator::Point& point : model.facts().typical_points)
+      queries.push_back(QueryAt(model.schema(), point));
+  }
+  if (arguments.format == "csv") Note(DescribeTarget(model));
 
-  Report report = EmptyReport(fit, levels, arguments.format == "json");
+  Report report = EmptyReport(model, spec, arguments.format == "json");
   for (const auto& [point, shown] : queries) {
-    const operators::Univariate distribution = fit.density.At(point);
+    const estimator::Answer answer = model.At(point, spec.bands);
     std::vector<double> masses(report.point_masses.size());
     std::ranges::transform(report.point_masses, masses.begin(),
-                           [&](double x) { return distribution.Mass(x); });
+                           [&](double x) { return answer.Mass(x); });
     report.rows.push_back({shown,
-                           io::Json::array({fit.Status(point), fit.RowsNear(point)}),
-                           {distribution, levels, fit.BandAt(point)},
+                           io::Json::array({StatusName(answer.status),
+                                            model.density().state().support.RowsNear(point)}),
+                           {answer, spec},
                            masses});
   }
   const std::string text = Render(report, arguments.format);
-  grid.Write(fit, levels, queries);
+  grid.Write(model, spec, queries);
   if (!arguments.plot.empty())
-    plot::WriteFigure(arguments.plot, Panels(PicturesOf(fit, levels.quantiles, queries)));
+    plot::WriteFigure(arguments.plot, Panels(PictureOf(model, spec, queries)));
   Print(text);
 }
 

@@ -52,7 +52,7 @@ Eigen::ArrayXXd Kernel(LogField joint) {
 }
 
 Report Describe(const densities::Domain& domain, const Eigen::ArrayXd& log_marginal,
-                const Arguments& arguments, const SummarySpec& levels) {
+                const Arguments& arguments, const SummarySpec& spec) {
   const double log_mass = densities::LogSumExp(log_marginal, domain.given.weights());
   Require(std::isfinite(log_mass), "the joint's mass is {}", std::exp(log_mass));
   Index least = 0;
@@ -71,42 +71,47 @@ Report Describe(const densities::Domain& domain, const Eigen::ArrayXd& log_margi
                 {"delta_at", where}},
       .given_names = {"given"},
       .fact_names = {"marginal", "log_marginal", "amplification"},
-      .levels = levels};
+      .spec = spec};
 }
 
 template <class Joint>
-std::string Run(Joint joint, const Arguments& arguments, const SummarySpec& levels,
-                const std::vector<double>& queries, Picture picture) {
+std::string Run(Joint joint, const Arguments& arguments, const SummarySpec& spec,
+                const std::vector<double>& queries, const plot::Scale& target,
+                const plot::Scale& given_scale) {
+  Picture picture;
   const auto at = [&](double given) {
     return operators::Condition(joint, Eigen::VectorXd::Constant(1, given));
   };
   const Eigen::ArrayXd log_marginal = LogMarginal(joint);
-  Report report = Describe(joint.domain, log_marginal, arguments, levels);
+  Report report = Describe(joint.domain, log_marginal, arguments, spec);
   Eigen::ArrayXXd out(joint.values.rows(), std::ssize(queries));
   for (Index k = 0; k < out.cols(); ++k) {
     const auto conditional = WithContext("--at", [&] { return at(queries[k]); });
     out.col(k) = conditional.density;
-    picture.slices.push_back(
-        {picture.Label(queries[k]), queries[k], operators::Coordinate(conditional)});
+    picture.slices.push_back({Label(given_scale, queries[k]),
+                              0,
+                              queries[k],
+                              {estimator::Status::kOk, operators::Coordinate(conditional)}});
     report.rows.push_back(
         {io::Json::array({queries[k]}),
          io::Json::array({std::exp(conditional.log_marginal), conditional.log_marginal,
                           std::exp(conditional.LogAmplification())}),
-         {picture.slices.back().distribution, levels}});
+         {picture.slices.back().answer, spec}});
   }
 
-  picture.conditional = [&](double given) -> std::optional<operators::Univariate> {
+  const auto supported = [&](double given) -> std::optional<operators::Univariate> {
     for (const auto& corner : joint.domain.given.Corners(Eigen::VectorXd::Constant(1, given))) {
       if (std::isfinite(log_marginal[corner.node])) return operators::Coordinate(at(given));
     }
     return std::nullopt;
   };
-  const auto panels = arguments.plot.empty() ? std::vector<plot::Panel>() : Panels({picture});
+  if (!arguments.plot.empty())
+    picture.maps = {estimator::MapConditional(given_scale, target, spec.quantiles, supported)};
   if (!arguments.out.empty()) {
     if (queries.empty()) out = Kernel(std::move(joint));
     densities::WriteValues(arguments.out, out, arguments.target_axis == 0);
   }
-  if (!panels.empty()) plot::WriteFigure(arguments.plot, panels);
+  if (!arguments.plot.empty()) plot::WriteFigure(arguments.plot, Panels(picture));
   if (arguments.format == "csv") Note(report.heading.substr(0, report.heading.size() - 1));
   return Render(report, arguments.format);
 }
@@ -114,7 +119,7 @@ std::string Run(Joint joint, const Arguments& arguments, const SummarySpec& leve
 }  // namespace
 
 void RunExact(const Arguments& arguments) {
-  const SummarySpec levels(arguments, "0.5,0.9");
+  const SummarySpec spec(arguments, "0.5,0.9");
   std::vector<double> queries(arguments.at.size());
   std::ranges::transform(arguments.at, queries.begin(), QueryNumber);
   const auto target = io::Range("--target-range", arguments.target_range);
@@ -124,14 +129,13 @@ void RunExact(const Arguments& arguments) {
   Field joint =
       densities::ReadField(arguments.data, {{target}, {given}, arguments.target_axis == 0});
 
-  const Picture picture{.target = {"target", target.first, target.second},
-                        .given = {"given", given.first, given.second},
-                        .quantiles = levels.quantiles};
+  const plot::Scale across{"target", target.first, target.second};
+  const plot::Scale along{"given", given.first, given.second};
   Print(WithContext(io::DisplayName(arguments.data), [&] {
     CheckValues(joint, arguments);
-    return arguments.log ? Run(LogField{joint.domain, std::move(joint.values)}, arguments, levels,
-                               queries, picture)
-                         : Run(std::move(joint), arguments, levels, queries, picture);
+    return arguments.log ? Run(LogField{joint.domain, std::move(joint.values)}, arguments, spec,
+                               queries, across, along)
+                         : Run(std::move(joint), arguments, spec, queries, across, along);
   }));
 }
 

@@ -1,79 +1,72 @@
-#include <cmath>
-
 #include "cli/commands/commands.h"
-#include "cli/fit.h"
-#include "cli/input/new_rows.h"
+#include "cli/input/model.h"
+#include "cli/input/rows_file.h"
 #include "cli/output/grid_export.h"
 #include "cli/output/report.h"
-#include "estimator/distinct.h"
+#include "estimator/description.h"
 
 namespace condop::cli {
 namespace {
 
-// The block's output lines.
-std::vector<std::string> Answer(const Fit& fit, const SummarySpec& levels, const NewRows& rows,
-                                const RowBlock& block) {
-  const auto givens = std::span(rows.given()).subspan(block.first, block.cells.size());
-  const std::size_t columns = levels.ColumnNames().size();
-  std::vector<std::string> lines(givens.size());
-  estimator::ForEachDistinct(
-      givens, [&](const estimator::Point& given, std::span<const std::size_t> alike) {
-        std::optional<operators::Univariate> distribution;
-        std::optional<estimator::Band> band;
-        io::CsvWriter shared;
-        shared.Text(fit.Status(given));
-        if (Missing(given)) {
-          for (std::size_t c = 0; c < columns; ++c) shared.Number(NAN);
-        } else {
-          band = fit.BandAt(given);
-          Summary(distribution.emplace(fit.density.At(given)), levels, band).Write(shared);
-        }
-        for (const std::size_t i : alike) {
-          io::CsvWriter line = shared;
-          if (rows.target() != nullptr) {
-            const double x = (*rows.target())[block.first + i];
-            const bool known = distribution && !std::isnan(x);
-            line.Number(known ? distribution->Pdf(x) : NAN);
-            line.Number(known ? distribution->Mass(x) : NAN);
-            line.Number(known ? distribution->Cdf(x) : NAN);
-            for (const auto summary : {&estimator::Band::Pdf, &estimator::Band::Mass}) {
-              if (!levels.bands) break;
-              const auto [lower, upper] =
-                  known && band ? (*band.*summary)(x) : operators::Interval{NAN, NAN};
-              line.Number(lower);
-              line.Number(upper);
-            }
-          }
-          line.EndRow();
-          lines[i] = block.cells[i] + ',' + line.text();
-        }
-      });
+using estimator::Answer;
+using estimator::TableModel;
+
+void WriteAtTarget(const Answer& answer, double x, bool bands, io::CsvWriter& line) {
+  for (const double value : {answer.Pdf(x), answer.Mass(x), answer.Cdf(x)}) line.Number(value);
+  if (!bands) return;
+  for (const auto& [lower, upper] : {answer.PdfBand(x), answer.MassBand(x)}) {
+    line.Number(lower);
+    line.Number(upper);
+  }
+}
+
+std::vector<std::string> Lines(const TableModel& model, const SummarySpec& spec,
+                               const estimator::NewRows& rows, const RowBlock& block) {
+  std::vector<std::string> lines(block.cells.size());
+  model.ForEachAnswer(rows.given.Slice(block.first, lines.size()), spec.bands,
+                      [&](const Answer& answer, std::span<const std::size_t> alike) {
+                        io::CsvWriter shared;
+                        shared.Text(StatusName(answer.status));
+                        Summary(answer, spec).Write(shared);
+                        for (const std::size_t i : alike) {
+                          io::CsvWriter line = shared;
+                          if (rows.target)
+                            WriteAtTarget(answer, (*rows.target)[block.first + i],
+                                          spec.bands.has_value(), line);
+                          line.EndRow();
+                          lines[i] = block.cells[i] + ',' + line.text();
+                        }
+                      });
   return lines;
 }
 
 }  // namespace
 
 void RunPredict(const Arguments& arguments) {
-  const SummarySpec levels(arguments, "");
+  const SummarySpec spec(arguments, "");
   const GridExport grid(arguments);
-  const Fit fit(ReadData(arguments), levels.bands);
-  Note(fit.Reading());
-  const NewRows rows(arguments, fit.data, /*keep_target=*/true);
-  std::vector<std::string> added = levels.ColumnNames();
+  const TableModel model = OpenModel(arguments);
+  Note(DescribeTarget(model));
+  const RowsFile file(arguments, model, /*keep_target=*/true);
+  const estimator::NewRows& rows = file.rows();
+  std::vector<std::string> added = spec.ColumnNames();
   added.insert(added.begin(), "status");
-  if (rows.target() != nullptr) added.insert(added.end(), {"pdf", "mass", "cdf"});
-  if (rows.target() != nullptr && levels.bands)
+  if (rows.target) added.insert(added.end(), {"pdf", "mass", "cdf"});
+  if (rows.target && spec.bands)
     added.insert(added.end(), {"pdf_lower", "pdf_upper", "mass_lower", "mass_upper"});
-  const std::string header = rows.Header(added);
+  const std::string header = file.Header(added);
 
   if (grid.wanted()) {
     std::vector<Query> queries;
-    for (const estimator::Point& point : rows.given()) queries.push_back(QueryAt(fit.data, point));
-    grid.Write(fit, levels, queries);
+    for (std::size_t i = 0; i < rows.given.size(); ++i)
+      queries.push_back(QueryAt(model.schema(), rows.given[i]));
+    grid.Write(model, spec, queries);
   }
-  Print(header);
-  rows.ForEachBlock([&](const RowBlock& block) {
-    for (const std::string& line : Answer(fit, levels, rows, block)) Print(line);
+  file.ForEachBlock([&](const RowBlock& block) {
+    const std::vector<std::string> lines = Lines(model, spec, rows, block);
+    // Only now, so that a refusal leaves no output.
+    if (block.first == 0) Print(header);
+    for (const std::string& line : lines) Print(line);
   });
 }
 

@@ -10,29 +10,52 @@ cc_library(
         "//base:error",
         "//base:number",
         "//cli/output:report",
-        "//densities:sample_statistics",
+        "//estimator:description",
         "//io/terminal:option_values",
+        "//table:names",
         "@deps//:fmt",
     ],
     deps = [
         "//cli:arguments",
-        "//cli:fit",
+        "//estimator:table_model",
         "//io:json",
     ],
 )
 
 cc_library(
-    name = "new_rows",
-    srcs = ["new_rows.cc"],
-    hdrs = ["new_rows.h"],
+    name = "model",
+    srcs = ["model.cc"],
+    hdrs = ["model.h"],
     implementation_deps = [
         "//base:error",
         "//cli/output:report",
-        "//io/csv",
+        "//io:file",
+        "//io/terminal:option_values",
+        "//table:names",
+        "@deps//:fmt",
     ],
     deps = [
         "//cli:arguments",
-        "//cli:data",
-        "//io:table",
+        "//estimator:table_model",
+        "//io/csv:table_file",
+    ],
+)
+
+cc_library(
+    name = "rows_file",
+    srcs = ["rows_file.cc"],
+    hdrs = ["rows_file.h"],
+    implementation_deps = [
+        ":model",
+        "//base:error",
+        "//cli/output:report",
+        "//io/csv",
+        "//table:cell",
+        "//table:names",
+    ],
+    deps = [
+        "//cli:arguments",
+        "//estimator:table_model",
+        "//io/csv:table_file",
     ],
 )

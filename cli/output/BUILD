@@ -3,22 +3,6 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 package(default_visibility = ["//cli:__subpackages__"])
 
 cc_library(
-    name = "fit_pictures",
-    srcs = ["fit_pictures.cc"],
-    hdrs = ["fit_pictures.h"],
-    implementation_deps = [
-        ":report",
-        "//base:random",
-        "@deps//:fmt",
-    ],
-    deps = [
-        ":picture",
-        "//cli:fit",
-        "//cli/input:queries",
-    ],
-)
-
-cc_library(
     name = "summary",
     srcs = ["summary.cc"],
     hdrs = ["summary.h"],
@@ -28,7 +12,7 @@ cc_library(
     ],
     deps = [
         "//cli:arguments",
-        "//estimator:bands",
+        "//estimator:answer",
         "//io/csv",
         "//operators:univariate",
     ],
@@ -46,6 +30,7 @@ cc_library(
         ":summary",
         "//base:version",
         "//io:json",
+        "//table:frame",
     ],
 )
 
@@ -53,14 +38,10 @@ cc_library(
     name = "picture",
     srcs = ["picture.cc"],
     hdrs = ["picture.h"],
-    implementation_deps = [
-        "//densities:sample_statistics",
-        "@deps//:fmt",
-    ],
+    implementation_deps = ["@deps//:fmt"],
     deps = [
-        "//estimator:bands",
+        "//estimator:density_map",
         "//io/plot:figure",
-        "//operators:univariate",
     ],
 )
 
@@ -80,7 +61,6 @@ cc_library(
     deps = [
         ":summary",
         "//cli:arguments",
-        "//cli:fit",
         "//cli/input:queries",
     ],
 )

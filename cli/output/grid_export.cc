@@ -35,42 +35,38 @@ GridExport::GridExport(const Arguments& arguments) : path_(arguments.out) {
   nodes_.assign(axis.nodes.begin(), axis.nodes.end());
 }
 
-void GridExport::Write(const Fit& fit, const SummarySpec& levels,
+void GridExport::Write(const estimator::TableModel& model, const SummarySpec& spec,
                        std::span<const Query> queries) const {
   if (path_.empty()) return;
   Require(queries.size() * nodes_.size() <= kMaxValues,
           "--grid: {} queries of {} points are over the limit of {} values", queries.size(),
           nodes_.size(), kMaxValues);
   const bool npy = io::Extension(path_) == ".npy";
-  if (!fit.density.target_facts().point_masses.empty())
+  if (!model.density().target_facts().point_masses.empty())
     Note("--grid holds the density alone, without the point masses");
   std::vector<std::int64_t> shape = {std::ssize(queries), std::ssize(nodes_)};
-  std::vector<std::string> names = fit.data.GivenNames();
-  names.insert(names.end(), {"status", fit.data.target.name, "pdf"});
-  const std::size_t width = levels.bands ? 3 : 1;
-  if (levels.bands) {
+  std::vector<std::string> names = model.schema().GivenNames();
+  names.insert(names.end(), {"status", model.schema().target.name, "pdf"});
+  const std::size_t width = spec.bands ? 3 : 1;
+  if (spec.bands) {
     shape.push_back(3);
     names.insert(names.end(), {"pdf_lower", "pdf_upper"});
   }
   io::AtomicFile file(path_);
   file.Write(npy ? io::NpyHeader(shape) : io::CsvHeader(names));
   for (const auto& [point, shown] : queries) {
-    std::vector<double> pdf(nodes_.size() * width, NAN);
-    if (!Missing(point)) {
-      const operators::Univariate distribution = fit.density.At(point);
-      const std::optional<estimator::Band> band = fit.BandAt(point);
-      for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        pdf[i * width] = distribution.Pdf(nodes_[i]);
-        if (!band) continue;
-        const auto [lower, upper] = band->Pdf(nodes_[i]);
-        pdf[i * width + 1] = lower;
-        pdf[i * width + 2] = upper;
-      }
+    const estimator::Answer answer = model.At(point, spec.bands);
+    std::vector<double> pdf;
+    for (const double x : nodes_) {
+      pdf.push_back(answer.Pdf(x));
+      if (!spec.bands) continue;
+      const auto [lower, upper] = answer.PdfBand(x);
+      pdf.insert(pdf.end(), {lower, upper});
     }
     io::CsvWriter writer;
     for (std::size_t i = 0; !npy && i < nodes_.size(); ++i) {
       for (const io::Json& value : shown) WriteCell(writer, value);
-      writer.Text(fit.Status(point));
+      writer.Text(StatusName(answer.status));
       writer.Number(nodes_[i]);
       for (std::size_t k = 0; k < width; ++k) writer.Number(pdf[i * width + k]);
       writer.EndRow();

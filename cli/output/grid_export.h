@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "cli/arguments.h"
-#include "cli/fit.h"
 #include "cli/input/queries.h"
 #include "cli/output/summary.h"
 
@@ -21,7 +20,8 @@ class GridExport {
 
   // A .npy file is [queries, N]; a .csv file has a line for each pair. With bands, the
   // array is [queries, N, 3]: the density, then its band. A NaN query gives NaN.
-  void Write(const Fit& fit, const SummarySpec& levels, std::span<const Query> queries) const;
+  void Write(const estimator::TableModel& model, const SummarySpec& spec,
+             std::span<const Query> queries) const;
 
  private:
   std::string path_;

@@ -5,66 +5,23 @@
 #include <algorithm>
 #include <cmath>
 
-#include "densities/sample_statistics.h"
-
 namespace condop::cli {
 namespace {
 
 using Style = plot::Series::Style;
 
-constexpr int kColumns = 465;
-constexpr int kRows = 360;
+using estimator::DensityMap;
+
+constexpr int kRows = DensityMap::kRows;
 constexpr plot::Colour kInk{0x1A1A1A};
 
-double Position(const plot::Scale& scale, double cell, int cells) {
-  return std::lerp(scale.lower, scale.upper, cell / cells);
-}
-
-// Averages over the cells, so that a peak narrower than one of them still shows.
-// Point masses are left out.
-std::vector<double> CellDensities(const operators::Univariate& whole, const plot::Scale& scale) {
-  if (whole.nodes().empty()) return std::vector<double>(kRows);
-  const operators::Univariate distribution(whole.nodes(), whole.density());
-  std::vector<double> densities(kRows);
-  double below = distribution.Cdf(scale.lower);
-  for (int i = 0; i < kRows; ++i) {
-    const double next = distribution.Cdf(Position(scale, i + 1, kRows));
-    densities[i] = whole.cumulative().back() * (next - below) * kRows / (scale.upper - scale.lower);
-    below = next;
-  }
-  return densities;
-}
-
-// As stripes, on whose scale a point mass is spread over about 1/50 of the axis.
-void AddPointMasses(const operators::Univariate& distribution, const plot::Scale& scale,
-                    std::span<double> column) {
-  constexpr int kReach = 3;
-  for (const auto& [value, mass] : distribution.atoms()) {
-    const auto middle = static_cast<int>(std::clamp(scale.Share(value), -1.0, 2.0) * kRows);
-    for (int i = std::max(0, middle - kReach); i <= std::min(kRows - 1, middle + kReach); ++i) {
-      column[i] += distribution.nodes().empty()
-                       ? mass
-                       : mass * kRows / (2 * kReach + 1) / (scale.upper - scale.lower);
-    }
-  }
-}
-
-plot::Series Samples(const Picture& picture) {
-  const std::size_t rows = picture.rows;
-  const std::size_t taken = picture.samples.size();
-  plot::Series dots{.style = Style::kDots,
-                    .colour = {kInk.rgb, taken > 1000 ? 0.35 : 0.55},
-                    .size = taken > 1000 ? 0.8 : 1.2};
-  for (const plot::Point& point : picture.samples) {
-    if (std::abs(picture.given.Share(point.x) - 0.5) <= 0.5 &&
-        std::abs(picture.target.Share(point.y) - 0.5) <= 0.5) {
-      dots.points.push_back(point);
-    }
-  }
-  const std::size_t shown = dots.points.size();
-  if (rows > 0)
-    dots.label =
-        shown == rows ? fmt::format("{} rows", rows) : fmt::format("{} of {} rows", shown, rows);
+plot::Series Dots(const DensityMap& map) {
+  const auto shown = std::ssize(map.dots);
+  plot::Series dots{
+      Style::kDots, map.dots, {kInk.rgb, shown > 1000 ? 0.35 : 0.55}, shown > 1000 ? 0.8 : 1.2};
+  if (map.rows > 0)
+    dots.label = shown == map.rows ? fmt::format("{} rows", shown)
+                                   : fmt::format("{} of {} rows", shown, map.rows);
   return dots;
 }
 
@@ -83,47 +40,23 @@ std::vector<plot::Series> QuantileCurves(const std::vector<double>& levels) {
   return curves;
 }
 
-plot::Panel DensityPanel(const Picture& picture) {
-  plot::Heatmap heatmap{kColumns, kRows, {}, {"conditional density"}};
-  std::vector<plot::Series> curves = QuantileCurves(picture.quantiles);
-  std::vector<double> peaks;
-  for (int j = 0; j < kColumns; ++j) {
-    const double given = Position(picture.given, j + 0.5, kColumns);
-    const auto distribution = picture.conditional(given);
-    std::vector<double> column = distribution ? CellDensities(*distribution, picture.target)
-                                              : std::vector<double>(kRows, NAN);
-    double peak = std::ranges::max(column);
-    if (distribution) AddPointMasses(*distribution, picture.target, column);
-    if (distribution && distribution->nodes().empty()) {
-      peak = std::ranges::max(column);
-      heatmap.scale.label = "probability";
-    }
-    heatmap.values.insert(heatmap.values.end(), column.begin(), column.end());
-    if (peak > 0) peaks.push_back(peak);
-    for (std::size_t q = 0; q < curves.size(); ++q) {
-      curves[q].points.push_back(
-          {given, distribution ? distribution->Quantile(picture.quantiles[q]) : NAN});
-    }
-  }
-  // A few sharp columns may saturate, so that the others keep their contrast.
-  std::ranges::sort(peaks);
-  if (!peaks.empty())
-    heatmap.scale.upper = std::min(peaks.back(), 2 * densities::SortedQuantile(peaks, 0.75));
-
-  plot::Panel panel{
-      fmt::format("p({} | {}{})", picture.target.label, picture.given.label, picture.held),
-      picture.given,
-      picture.target,
-      std::move(heatmap),
-      {Samples(picture)}};
+plot::Panel DensityPanel(const Picture& picture, std::size_t index) {
+  const DensityMap& map = picture.maps[index];
+  plot::Panel panel{map.Title(),
+                    map.given,
+                    map.target,
+                    plot::Heatmap{DensityMap::kColumns, kRows, map.values, map.colour},
+                    {Dots(map)}};
   for (std::size_t s = 0; s < picture.slices.size(); ++s) {
+    if (picture.slices[s].map != index) continue;
     const double given = picture.slices[s].given;
-    if (std::isnan(given)) continue;
     panel.series.push_back({Style::kLine,
-                            {{given, picture.target.lower}, {given, picture.target.upper}},
+                            {{given, map.target.lower}, {given, map.target.upper}},
                             plot::Palette(s, 0.9),
                             1});
   }
+  std::vector<plot::Series> curves = QuantileCurves(map.levels);
+  for (std::size_t q = 0; q < curves.size(); ++q) curves[q].points = map.curves[q];
   panel.series.insert(panel.series.end(), curves.begin(), curves.end());
   return panel;
 }
@@ -131,12 +64,13 @@ plot::Panel DensityPanel(const Picture& picture) {
 // A discrete distribution is drawn as stems, a little apart for each slice.
 void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel& panel,
               std::vector<plot::Series>& lines) {
-  const operators::Univariate& distribution = slice.distribution;
-  plot::Series line{slice.extrapolated ? Style::kDashed : Style::kLine,
+  const operators::Univariate& distribution = *slice.answer.distribution;
+  const bool extrapolated = slice.answer.status == estimator::Status::kExtrapolated;
+  plot::Series line{extrapolated ? Style::kDashed : Style::kLine,
                     {},
                     plot::Palette(index),
                     1.4,
-                    slice.label + (slice.extrapolated ? " (extrapolated)" : "")};
+                    slice.label + (extrapolated ? " (extrapolated)" : "")};
   if (distribution.nodes().empty()) {
     panel.y.label = "probability";
     line.size = 2.5;
@@ -152,13 +86,13 @@ void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel&
     const auto [value, mass] = std::ranges::max(distribution.atoms(), {}, &operators::Atom::mass);
     line.label += fmt::format(", with {:.0f}% at {}", 100 * mass, value);
   }
-  const std::vector<double> densities = CellDensities(distribution, panel.x);
-  plot::Series area{Style::kArea, {}, plot::Palette(index, slice.band ? 0.2 : 0.08)};
+  const std::vector<double> densities = estimator::CellDensities(distribution, panel.x);
+  plot::Series area{Style::kArea, {}, plot::Palette(index, slice.answer.band ? 0.2 : 0.08)};
   std::vector<plot::Point> below;
   for (int i = 0; i < kRows; ++i) {
-    const double x = Position(panel.x, i + 0.5, kRows);
+    const double x = std::lerp(panel.x.lower, panel.x.upper, (i + 0.5) / kRows);
     const auto [lower, upper] =
-        slice.band ? slice.band->Pdf(x) : operators::Interval{0, densities[i]};
+        slice.answer.band ? slice.answer.PdfBand(x) : operators::Interval{0, densities[i]};
     line.points.push_back({x, densities[i]});
     area.points.push_back({x, upper});
     below.push_back({x, lower});
@@ -170,8 +104,9 @@ void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel&
 }
 
 plot::Panel SlicePanel(const Picture& picture) {
-  plot::Panel panel{picture.held.empty() ? "Slices at values of " + picture.given.label : "Slices",
-                    picture.target,
+  const DensityMap& map = picture.maps[0];
+  plot::Panel panel{map.held.empty() ? "Slices at values of " + map.given.label : "Slices",
+                    map.target,
                     {"conditional density", 0, 0}};
   std::vector<plot::Series> lines;
   for (std::size_t s = 0; s < picture.slices.size(); ++s) {
@@ -186,37 +121,15 @@ plot::Panel SlicePanel(const Picture& picture) {
 
 }  // namespace
 
-std::string Picture::Label(double value) const {
-  const double decades = std::log10(std::abs(value) / (given.upper - given.lower));
+std::string Label(const plot::Scale& scale, double value) {
+  const double decades = std::log10(std::abs(value) / (scale.upper - scale.lower));
   return fmt::format("{:.{}g}", value, 5 + static_cast<int>(std::clamp(decades, 0.0, 12.0)));
 }
 
-plot::Scale ScaleOf(std::string label, std::vector<double> values) {
-  const auto quantile = [&](double level) {
-    const double inner = std::clamp(level * static_cast<double>(values.size() - 1), 1.0,
-                                    static_cast<double>(values.size() - 2));
-    const auto at = values.begin() + std::lround(inner);
-    std::ranges::nth_element(values, at);
-    return *at;
-  };
-  const double low = quantile(0.01);
-  const double high = quantile(0.99);
-  if (high > low) {
-    std::erase_if(values,
-                  [&](double v) { return std::max(low - v, v - high) > (high - low) * 0.75; });
-  }
-  const auto [lower, upper] = std::ranges::minmax(values);
-  const double size = std::max(std::abs(lower), std::abs(upper));
-  const double margin = upper - lower > 1e-13 * size ? 0.04 * (upper - lower)
-                        : size > 0                   ? size / 10
-                                                     : 1;
-  return {std::move(label), lower - margin, upper + margin};
-}
-
-std::vector<plot::Panel> Panels(const std::vector<Picture>& pictures) {
-  std::vector<plot::Panel> panels(pictures.size());
-  std::ranges::transform(pictures, panels.begin(), DensityPanel);
-  if (!pictures[0].slices.empty()) panels.push_back(SlicePanel(pictures[0]));
+std::vector<plot::Panel> Panels(const Picture& picture) {
+  std::vector<plot::Panel> panels;
+  for (std::size_t k = 0; k < picture.maps.size(); ++k) panels.push_back(DensityPanel(picture, k));
+  if (!picture.slices.empty()) panels.push_back(SlicePanel(picture));
   return panels;
 }
 

@@ -13,7 +13,7 @@ namespace condop::cli {
 namespace {
 
 std::vector<std::string> Header(const Report& report) {
-  std::vector<std::string> names = report.levels.ColumnNames();
+  std::vector<std::string> names = report.spec.ColumnNames();
   names.insert(names.begin(), report.fact_names.begin(), report.fact_names.end());
   names.insert(names.begin(), report.given_names.begin(), report.given_names.end());
   return names;
@@ -95,15 +95,15 @@ std::string Json(const Report& report) {
                 {"quantiles", io::Json::object()},
                 {"hdr", io::Json::object()}});
     for (std::size_t i = 0; i < summary.quantiles.size(); ++i) {
-      row["quantiles"][fmt::to_string(report.levels.quantiles[i])] = summary.quantiles[i];
+      row["quantiles"][fmt::to_string(report.spec.quantiles[i])] = summary.quantiles[i];
     }
     for (std::size_t i = 0; i < summary.regions.size(); ++i) {
-      io::Json& region = row["hdr"][fmt::to_string(report.levels.regions[i])];
+      io::Json& region = row["hdr"][fmt::to_string(report.spec.regions[i])];
       for (const auto& [lower, upper] : summary.regions[i]) region.push_back({lower, upper});
     }
     for (std::size_t i = 0; i < summary.quantile_bands.size(); ++i) {
       const auto& [lower, upper] = summary.quantile_bands[i];
-      row["quantile_bands"][fmt::to_string(report.levels.quantiles[i])] = {lower, upper};
+      row["quantile_bands"][fmt::to_string(report.spec.quantiles[i])] = {lower, upper};
     }
     for (std::size_t k = 0; k < masses.size(); ++k) {
       row["point_masses"].push_back({{"value", report.point_masses[k]}, {"mass", masses[k]}});
@@ -136,5 +136,9 @@ void Print(std::string_view text) {
 }
 
 void Note(std::string_view text) { fmt::print(stderr, "note: {}\n", text); }
+
+void PrintNotes(const table::Notes& notes) {
+  for (const table::Note& note : notes) Note(note.text);
+}
 
 }  // namespace condop::cli

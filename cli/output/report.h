@@ -8,6 +8,7 @@
 #include "base/version.h"
 #include "cli/output/summary.h"
 #include "io/json.h"
+#include "table/frame.h"
 
 namespace condop::cli {
 
@@ -23,7 +24,7 @@ struct Report {
   io::Json about;       // Before the rows of the JSON.
   std::vector<std::string> given_names;
   std::vector<std::string> fact_names;
-  SummarySpec levels;
+  SummarySpec spec;
   std::vector<double> point_masses;
   std::vector<ReportRow> rows;
 };
@@ -38,5 +39,6 @@ void WriteCell(io::CsvWriter& writer, const io::Json& value);
 // Results go to standard output, and notes to standard error.
 void Print(std::string_view text);
 void Note(std::string_view text);
+void PrintNotes(const table::Notes& notes);
 
 }  // namespace condop::cli

@@ -38,15 +38,15 @@ std::vector<std::string> SummarySpec::ColumnNames() const {
   return names;
 }
 
-Summary::Summary(const operators::Univariate& distribution, const SummarySpec& levels,
-                 const std::optional<estimator::Band>& band)
-    : mean(distribution.Mean()), mode(distribution.Mode()), spread(Spread(distribution, mode)) {
-  for (const double level : levels.quantiles) {
-    quantiles.push_back(distribution.Quantile(level));
-    if (band) quantile_bands.push_back(band->Quantile(level));
+Summary::Summary(const estimator::Answer& answer, const SummarySpec& spec)
+    : mean(answer.Mean()),
+      mode(answer.Mode()),
+      spread(answer.distribution ? Spread(*answer.distribution, mode) : 0) {
+  for (const double level : spec.quantiles) {
+    quantiles.push_back(answer.Quantile(level));
+    if (spec.bands) quantile_bands.push_back(answer.QuantileBand(level));
   }
-  for (const double level : levels.regions)
-    regions.push_back(distribution.HighestDensityRegion(level));
+  for (const double level : spec.regions) regions.push_back(answer.HighestDensityRegion(level));
 }
 
 void Summary::Write(io::CsvWriter& writer) const {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/arguments.h"
-#include "estimator/bands.h"
+#include "estimator/answer.h"
 #include "io/csv/csv.h"
 #include "operators/univariate.h"
 
@@ -32,8 +32,7 @@ struct Summary {
   std::vector<std::vector<operators::Interval>> regions;
   std::vector<operators::Interval> quantile_bands;
 
-  Summary(const operators::Univariate& distribution, const SummarySpec& levels,
-          const std::optional<estimator::Band>& band = {});
+  Summary(const estimator::Answer& answer, const SummarySpec& spec);
 
   void Write(io::CsvWriter& writer) const;
 };

@@ -22,12 +22,29 @@ cc_library(
 )
 
 cc_library(
-    name = "given_values",
-    srcs = ["given_values.cc"],
-    hdrs = ["given_values.h"],
-    implementation_deps = ["//densities:sample_statistics"],
+    name = "column_summary",
+    srcs = ["column_summary.cc"],
+    hdrs = ["column_summary.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:interrupt",
+        "//densities:sample_statistics",
+    ],
+    deps = ["//operators:univariate"],
+)
+
+cc_library(
+    name = "support",
+    srcs = ["support.cc"],
+    hdrs = ["support.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:interrupt",
+        "//base:sort",
+        "@deps//:boost",
+    ],
     deps = [
+        ":column_summary",
         "//estimator:samples",
-        "//operators:univariate",
     ],
 )

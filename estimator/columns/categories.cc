@@ -7,22 +7,25 @@
 
 namespace condop::estimator {
 
-Categories::Categories(Samples& samples, int axis) {
+Categories EncodeCategory(Samples& samples, int axis) {
+  Categories result;
+  auto& [levels, codes, one_by_one] = result;
+  const auto size = [&] { return static_cast<int>(result.levels.size()); };
   std::vector<double>& column = samples.given[axis];
   for (const double value : column) {
-    const auto place = std::ranges::lower_bound(levels_, value);
-    if (place == levels_.end() || *place != value) levels_.insert(place, value);
+    const auto place = std::ranges::lower_bound(levels, value);
+    if (place == levels.end() || *place != value) levels.insert(place, value);
     Require(size() <= kMaxLevels, "a category may have at most {} levels", kMaxLevels);
   }
   for (double& value : column)
-    value = static_cast<double>(std::ranges::lower_bound(levels_, value) - levels_.begin());
+    value = static_cast<double>(std::ranges::lower_bound(levels, value) - levels.begin());
 
   double total = 0;
   for (std::int64_t i = 0; i < samples.size(); ++i) total += samples.Weight(i);
   // Two rows of the middle rank keep a rare level from the ends.
   std::vector<double> weights(size(), 2 * total / samples.EffectiveRows());
   std::vector<double> ranks(size());
-  one_by_one_ = size() >= 30 && samples.size() < 20L * size();
+  one_by_one = size() >= 30 && samples.size() < 20L * size();
   std::vector<double> own;  // Each row's term in its level's rank.
   double below = 0;
   for (std::int64_t first = 0, end = 0; first < samples.size(); first = end) {
@@ -32,7 +35,7 @@ Categories::Categories(Samples& samples, int axis) {
     for (std::int64_t i = first; i < end; ++i) {
       const auto level = static_cast<std::size_t>(column[i]);
       ranks[level] += samples.Weight(i) * (below + tied / 2 - total / 2);
-      if (one_by_one_) own.push_back(samples.Weight(i) * (below + tied / 2 - total / 2));
+      if (one_by_one) own.push_back(samples.Weight(i) * (below + tied / 2 - total / 2));
       weights[level] += samples.Weight(i);
     }
     below += tied;
@@ -42,22 +45,25 @@ Categories::Categories(Samples& samples, int axis) {
   std::iota(order.begin(), order.end(), 0);
   const auto score = [&](int level) { return ranks[level] / weights[level]; };
   std::ranges::stable_sort(order, {}, score);
-  places_.resize(size());
-  for (int place = 0; place < size(); ++place) places_[order[place]] = place;
+  codes.resize(size());
+  for (int place = 0; place < size(); ++place) codes[order[place]] = place;
   for (std::int64_t i = 0; i < samples.size(); ++i) {
     const auto level = static_cast<std::size_t>(column[i]);
-    column[i] = places_[level];
-    if (!one_by_one_) continue;
+    column[i] = codes[level];
+    if (!one_by_one) continue;
     const double without = (ranks[level] - own[i]) / (weights[level] - samples.Weight(i));
     const auto above = std::ranges::lower_bound(order, without, {}, score);
     column[i] = static_cast<double>(std::min(above, order.end() - 1) - order.begin());
   }
+  return result;
 }
 
+void Categories::Validate() const { Require(levels.size() == codes.size(), "a level has no code"); }
+
 std::optional<double> Categories::Encode(double level) const {
-  const auto found = std::ranges::lower_bound(levels_, level);
-  if (found == levels_.end() || *found != level) return std::nullopt;
-  return places_[found - levels_.begin()];
+  const auto found = std::ranges::lower_bound(levels, level);
+  if (found == levels.end() || *found != level) return std::nullopt;
+  return codes[found - levels.begin()];
 }
 
 }  // namespace condop::estimator

@@ -134,6 +134,12 @@ TargetType TargetTypeNamed(std::string_view name) {
   return TargetType::kAuto;
 }
 
+std::string_view NameOf(TargetType type) {
+  return type == TargetType::kAuto       ? "auto"
+         : type == TargetType::kDiscrete ? "discrete"
+                                         : "continuous";
+}
+
 int Partition::Label(double target) const {
   const auto next = std::ranges::upper_bound(segments, target, {}, &Segment::lower);
   return std::max(0, static_cast<int>(next - segments.begin()) - 1);

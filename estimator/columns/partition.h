@@ -25,6 +25,8 @@ enum class TargetType : std::uint8_t {
 // auto, continuous or discrete.
 [[nodiscard]] TargetType TargetTypeNamed(std::string_view name);
 
+[[nodiscard]] std::string_view NameOf(TargetType type);
+
 // An interval of the axis: one point mass, or what a continuous part has between two of them.
 struct Segment {
   static constexpr int kPointMass = -1;

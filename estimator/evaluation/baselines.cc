@@ -31,7 +31,7 @@ Index TargetBins::Locate(double value) const {
   return std::ranges::lower_bound(edges, value) - edges.begin();
 }
 
-Baselines::Baselines(const Samples& samples, const std::array<bool, kMaxGivens>& category,
+Baselines::Baselines(const Samples& samples, const std::vector<bool>& category,
                      const TargetBins& bins) {
   constexpr double kPriorRows = 16;
   constexpr Index kMostRows = 5000;

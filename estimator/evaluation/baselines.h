@@ -2,7 +2,6 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <array>
 #include <span>
 #include <vector>
 
@@ -22,8 +21,7 @@ struct TargetBins {
 
 class Baselines {
  public:
-  Baselines(const Samples& samples, const std::array<bool, kMaxGivens>& category,
-            const TargetBins& bins);
+  Baselines(const Samples& samples, const std::vector<bool>& category, const TargetBins& bins);
 
   // The target's histogram, with 16 rows more spread evenly over the bins.
   [[nodiscard]] const Eigen::ArrayXd& Unconditional() const { return unconditional_; }

@@ -38,7 +38,11 @@ cc_library(
     name = "binning",
     srcs = ["binning.cc"],
     hdrs = ["binning.h"],
-    implementation_deps = ["//base:parallel"],
+    implementation_deps = [
+        "//base:error",
+        "//base:interrupt",
+        "//base:parallel",
+    ],
     deps = [
         ":warp",
         "//estimator:samples",
@@ -51,4 +55,14 @@ cc_library(
     srcs = ["warp.cc"],
     hdrs = ["warp.h"],
     deps = ["//operators:univariate"],
+)
+
+cc_library(
+    name = "histograms",
+    srcs = ["histograms.cc"],
+    hdrs = ["histograms.h"],
+    deps = [
+        ":binning",
+        ":feature_spec",
+    ],
 )

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/interrupt.h"
 #include "base/parallel.h"
 
 namespace condop::estimator {
@@ -77,6 +79,7 @@ BinnedSamples BinnedSamples::Pooled(int factor, double rows) const {
 
 BinnedSamples Bin(std::span<const double> target, const Samples& samples, Axes axes,
                   int64_t target_cells, int64_t given_cells) {
+  RequireWithin("the number of givens on a grid", std::ssize(samples.given), 1, kMaxGridGivens);
   const bool two = axes.given.size() == 2;
   const int64_t second = two ? given_cells : 1;
   // A fixed number of shares, so that the sums do not depend on the number of cores.
@@ -90,9 +93,10 @@ BinnedSamples Bin(std::span<const double> target, const Samples& samples, Axes a
     const int64_t end = samples.size() * (share + 1) / shares;
     for (int64_t row = samples.size() * share / shares; row < end;) {
       const double value = target[row];
-      const Point given = samples.Given(row);
+      const GridPoint given = GridPointAt(samples, row);
+      if (row % 65536 == 0) CheckInterrupt();
       double weight = 0;
-      for (; row < end && target[row] == value && samples.Given(row) == given; ++row)
+      for (; row < end && target[row] == value && GridPointAt(samples, row) == given; ++row)
         weight += samples.Weight(row);
       x.Set(value);
       y.Set(given[0]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -11,6 +12,15 @@
 #include "estimator/samples.h"
 
 namespace condop::estimator {
+
+inline constexpr int kMaxGridGivens = 2;
+
+// A value of each given of the operator's grid. With one given, the second entry is ignored.
+using GridPoint = std::array<double, kMaxGridGivens>;
+
+[[nodiscard]] inline GridPoint GridPointAt(const Samples& samples, std::int64_t row) {
+  return {samples.given[0][row], samples.given.back()[row]};
+}
 
 // Cells of equal width in the warp. The outer two hold everything beyond them as well.
 class Cells {

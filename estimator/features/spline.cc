@@ -6,7 +6,7 @@
 namespace condop::estimator {
 
 SplineTaps Spline(double u, int cells) {
-  const double position = u * cells - 0.5;
+  const double position = std::fmin(std::fmax(u, 0), 1) * cells - 0.5;
   const auto t = static_cast<float>(position - std::floor(position));
   const float s = 1 - t;
   SplineTaps taps{.weight = {s * s * s / 6, (4 - 3 * t * t * (1 + s)) / 6,

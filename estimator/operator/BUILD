@@ -2,31 +2,22 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = [
     "//:programs",
-    "//cli:__pkg__",
     "//estimator:__subpackages__",
 ])
-
-cc_library(
-    name = "augmented_ensemble",
-    srcs = ["augmented_ensemble.cc"],
-    hdrs = ["augmented_ensemble.h"],
-    implementation_deps = [
-        "//densities:sample_statistics",
-        "//operators:mixture",
-    ],
-    deps = [":log_density_spline"],
-)
 
 cc_library(
     name = "log_density_spline",
     srcs = ["log_density_spline.cc"],
     hdrs = ["log_density_spline.h"],
-    implementation_deps = [":refinement"],
+    implementation_deps = [
+        ":refinement",
+        "//base:error",
+        "@deps//:eigen",
+    ],
     deps = [
         "//estimator:pretrained",
-        "//estimator/features:binning",
+        "//estimator/features:histograms",
         "//estimator/features:spline",
-        "@deps//:eigen",
     ],
 )
 
@@ -35,14 +26,13 @@ cc_library(
     srcs = ["location_spline.cc"],
     hdrs = ["location_spline.h"],
     implementation_deps = [
+        "//base:error",
         "//base:parallel",
         "//estimator/features:plug_in",
         "//estimator/features:spline",
-    ],
-    deps = [
-        "//estimator/features:binning",
         "@deps//:eigen",
     ],
+    deps = ["//estimator/features:binning"],
 )
 
 cc_library(
@@ -61,14 +51,28 @@ cc_library(
     srcs = ["mixture_conditional.cc"],
     hdrs = ["mixture_conditional.h"],
     implementation_deps = [
+        "//base:error",
         "//densities:sample_statistics",
         "//operators:mixture",
     ],
     deps = [
-        ":augmented_ensemble",
+        ":tasks",
+        "//estimator:conditional",
+    ],
+)
+
+cc_library(
+    name = "tasks",
+    srcs = ["tasks.cc"],
+    hdrs = ["tasks.h"],
+    implementation_deps = [
+        "//base:error",
+        "//densities:sample_statistics",
+    ],
+    deps = [
         ":location_spline",
         ":log_density_spline",
+        "//estimator:options",
         "//estimator/columns:categories",
-        "//estimator/columns:partition",
     ],
 )

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "estimator/features/plug_in.h"
 #include "estimator/features/spline.h"
@@ -17,7 +18,7 @@ using Eigen::VectorXd;
 using std::int64_t;
 
 constexpr int64_t kMostRows = 20'000;
-// The order of more levels than this is partly chance, which a ridge would follow.
+// The order of more levels than this is partly chance, which the spline would follow.
 constexpr double kMostLevels = 10;
 
 double MedianSize(ArrayXd values) {
@@ -95,44 +96,53 @@ class Smoother {
   std::vector<double> log_penalties_;
 };
 
-}  // namespace
+// The basis functions that are not zero at one point.
+struct Terms {
+  int size = 0;
+  std::array<int, 18> index;
+  std::array<double, 18> value;
 
-double LocationSpline::Terms::Dot(const VectorXd& coefficients) const {
-  double sum = 0;
-  for (int k = 0; k < size; ++k) sum += value[k] * coefficients[index[k]];
-  return sum;
-}
+  [[nodiscard]] double Dot(std::span<const double> coefficients) const {
+    double sum = 0;
+    for (int k = 0; k < size; ++k) sum += value[k] * coefficients[index[k]];
+    return sum;
+  }
+};
 
-LocationSpline::Terms LocationSpline::TermsAt(const Point& given) const {
+Terms TermsAt(const LocationSpline& spline, const GridPoint& given) {
   Terms terms;
-  const bool two = axes_.size() == 2;
-  std::array<SplineTaps, kMaxGivens> taps = {SplineTaps{}, SplineTaps{.weight = {1}}};
-  for (int a = 0; a < std::ssize(axes_); ++a) {
-    const auto& [centre, scale, range, stretched] = axes_[a];
+  const bool two = spline.axes.size() == 2;
+  std::array<SplineTaps, kMaxGridGivens> taps = {SplineTaps{}, SplineTaps{.weight = {1}}};
+  for (int a = 0; a < std::ssize(spline.axes); ++a) {
+    const auto& [centre, scale, range, stretched] = spline.axes[a];
     const double z = (std::clamp(given[a], range.lower, range.upper) - centre) / scale;
     const double share = (std::asinh(z) - stretched.lower) / (stretched.upper - stretched.lower);
-    taps[a] = Spline((1.5 + share * (knots_ - 3)) / knots_, knots_);
-    terms.index[terms.size] = (two ? knots_ * knots_ : knots_) + a;
+    taps[a] = Spline((1.5 + share * (spline.knots - 3)) / spline.knots, spline.knots);
+    terms.index[terms.size] = (two ? spline.knots * spline.knots : spline.knots) + a;
     terms.value[terms.size++] = z;
   }
   for (int j = 0; j < 4; ++j) {
     for (int k = 0; k < (two ? 4 : 1); ++k) {
-      terms.index[terms.size] = taps[0].index[j] * (two ? knots_ : 1) + taps[1].index[k];
+      terms.index[terms.size] = taps[0].index[j] * (two ? spline.knots : 1) + taps[1].index[k];
       terms.value[terms.size++] = taps[0].weight[j] * taps[1].weight[k];
     }
   }
   return terms;
 }
 
-LocationSpline::LocationSpline(const Samples& samples, const BinnedSamples& binned)
-    : range_(binned.target.range) {
+}  // namespace
+
+LocationFit FitLocation(const Samples& samples, const BinnedSamples& binned) {
+  LocationFit fit{{.range = binned.target.range}};
+  LocationSpline& m = fit.spline;
   const auto spread = [](const Warp& warp) {
     return std::max(warp.reference.Quantile(0.75) - warp.reference.Quantile(0.25), warp.resolution);
   };
-  centre_ = binned.target.reference.Quantile(0.5);
-  scale_ = spread(binned.target);
+  m.centre = binned.target.reference.Quantile(0.5);
+  m.scale = spread(binned.target);
   for (const Warp& warp : binned.given) {
-    Axis& axis = axes_.emplace_back(Axis{warp.reference.Quantile(0.5), spread(warp), warp.range});
+    LocationSpline::Axis& axis = m.axes.emplace_back(
+        LocationSpline::Axis{warp.reference.Quantile(0.5), spread(warp), warp.range});
     axis.stretched = {std::asinh((warp.range.lower - axis.centre) / axis.scale) - 1e-9,
                       std::asinh((warp.range.upper - axis.centre) / axis.scale) + 1e-9};
   }
@@ -140,23 +150,24 @@ LocationSpline::LocationSpline(const Samples& samples, const BinnedSamples& binn
   const int64_t stride = (samples.size() - 1) / kMostRows + 1;
   const int64_t count = (samples.size() - 1) / stride + 1;
   const double rows = samples.EffectiveRows() / static_cast<double>(stride);
-  knots_ = static_cast<int>(axes_.size() == 1 ? std::clamp(rows / 6, 7.0, 48.0)
-                                              : std::clamp(std::sqrt(rows) / 3, 6.0, 11.0));
+  m.knots = static_cast<int>(m.axes.size() == 1 ? std::clamp(rows / 6, 7.0, 48.0)
+                                                : std::clamp(std::sqrt(rows) / 3, 6.0, 11.0));
   std::vector<Terms> terms(count);
   ArrayXd x(count);
   ArrayXd importance(count);
   for (int64_t i = 0; i < count; ++i) {
-    terms[i] = TermsAt(samples.Given(i * stride));
-    x[i] = (std::clamp(samples.target[i * stride], range_.lower, range_.upper) - centre_) / scale_;
+    terms[i] = TermsAt(m, GridPointAt(samples, i * stride));
+    x[i] =
+        (std::clamp(samples.target[i * stride], m.range.lower, m.range.upper) - m.centre) / m.scale;
     importance[i] = samples.Weight(i * stride);
   }
   importance *= rows / importance.sum();
 
-  Smoother smoother(knots_, static_cast<int>(axes_.size()));
+  Smoother smoother(m.knots, static_cast<int>(m.axes.size()));
   ArrayXd residuals = x;
   ArrayXd weights;
   for (int pass = 0; pass < 3; ++pass) {
-    const double usual = std::max(MedianSize(residuals), binned.target.resolution / scale_ / 4);
+    const double usual = std::max(MedianSize(residuals), binned.target.resolution / m.scale / 4);
     weights = importance / (1 + (residuals / (5 * usual)).square());
     smoother.gram.setZero();
     smoother.moments.setZero();
@@ -169,16 +180,14 @@ LocationSpline::LocationSpline(const Samples& samples, const BinnedSamples& binn
           smoother.gram(index[k], index[j]) += weights[i] * value[j] * value[k];
       }
     }
-    coefficients_ = smoother.Solve(rows);
-    for (int64_t i = 0; i < count; ++i) residuals[i] = x[i] - terms[i].Dot(coefficients_);
+    const VectorXd solution = smoother.Solve(rows);
+    m.coefficients.assign(solution.begin(), solution.end());
+    for (int64_t i = 0; i < count; ++i) residuals[i] = x[i] - terms[i].Dot(m.coefficients);
   }
-  if (!coefficients_.allFinite()) {
-    width_ = 1;
-    return;
-  }
+  const auto terms_count = std::ssize(m.coefficients);
+  if (!ArrayXd::Map(m.coefficients.data(), terms_count).allFinite()) return fit;
 
-  const MatrixXd inverse =
-      smoother.Factor().solve(MatrixXd::Identity(coefficients_.size(), coefficients_.size()));
+  const MatrixXd inverse = smoother.Factor().solve(MatrixXd::Identity(terms_count, terms_count));
   const int64_t skip = count / 2000 + 1;
   ArrayXd sizes((count - 1) / skip + 1);
   for (int64_t i = 0; i < count; ++i) {
@@ -189,28 +198,38 @@ LocationSpline::LocationSpline(const Samples& samples, const BinnedSamples& binn
         for (int k = 0; k < size; ++k)
           leverage += value[j] * value[k] * inverse(index[k], index[j]);
       }
-      residuals[i] /= 1 - leverages_.emplace_back(std::clamp(weights[i] * leverage, 0.0, 0.9));
+      residuals[i] /= 1 - fit.leverages.emplace_back(std::clamp(weights[i] * leverage, 0.0, 0.9));
     }
     if (i % skip != 0) continue;
-    const auto warped = [&](double z) { return binned.target.reference.Cdf(centre_ + scale_ * z); };
+    const auto warped = [&](double z) {
+      return binned.target.reference.Cdf(m.centre + m.scale * z);
+    };
     // Rounding makes a residual uncertain by a quarter of its step, at the median.
-    const double size = std::max(std::abs(residuals[i]), binned.target.resolution / scale_ / 4);
+    const double size = std::max(std::abs(residuals[i]), binned.target.resolution / m.scale / 4);
     sizes[i / skip] = warped(x[i]) - warped(x[i] - std::copysign(size, residuals[i]));
   }
-  width_ = MedianSize(sizes);
+  fit.width = MedianSize(sizes);
+  return fit;
 }
 
-double LocationSpline::At(const Point& given) const {
-  return std::clamp(centre_ + scale_ * TermsAt(given).Dot(coefficients_), range_.lower,
-                    range_.upper);
+double LocationSpline::At(const GridPoint& given) const {
+  return std::clamp(centre + scale * TermsAt(*this, given).Dot(coefficients), range.lower,
+                    range.upper);
 }
 
-std::vector<double> LocationSpline::Residuals(const Samples& samples) const {
+void LocationSpline::Validate() const {
+  Require(!axes.empty() && axes.size() <= kMaxGridGivens && knots > 3 &&
+              std::pow(knots, axes.size()) + static_cast<double>(axes.size()) ==
+                  static_cast<double>(coefficients.size()),
+          "the location's coefficients are wrong");
+}
+
+std::vector<double> LocationFit::Residuals(const Samples& samples) const {
   std::vector<double> residuals(samples.size());
   ParallelRanges(samples.size(), 1 << 16, [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
-      residuals[i] =
-          (samples.target[i] - At(samples.Given(i))) / (leverages_.empty() ? 1 : 1 - leverages_[i]);
+      residuals[i] = (samples.target[i] - spline.At(GridPointAt(samples, i))) /
+                     (leverages.empty() ? 1 : 1 - leverages[i]);
     }
   });
   return residuals;

@@ -1,46 +1,40 @@
 #include "estimator/operator/log_density_spline.h"
 
+#include <Eigen/Core>
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
 #include "estimator/operator/refinement.h"
 
 namespace condop::estimator {
 namespace {
 
 using Eigen::Index;
+using Layer = LogDensitySpline::Layer;
 
 double Middle(Index cell, Index cells) {
   return (static_cast<double>(cell) + 0.5) / static_cast<double>(cells);
 }
 
-}  // namespace
-
-Histograms::Histograms(std::span<const double> target, const Reading& reading,
-                       const Samples& samples, std::vector<Warp> given, const FeatureSpec& spec,
-                       bool refine)
-    : factor(refine ? RefinementFactor(samples.EffectiveRows(), spec.givens) : 1),
-      fine(Bin(target, samples,
-               {FitWarp(samples.Representatives(target), reading,
-                        std::max(256, factor * spec.target_cells * 5 / 4)),
-                std::move(given)},
-               Index{factor} * spec.target_cells, Index{factor} * spec.given_cells)),
-      coarse(fine.Pooled(factor, samples.EffectiveRows())) {}
-
-std::vector<Warp> GivenWarps(const Samples& samples, std::span<const int> levels) {
-  std::vector<Warp> warps;
-  for (std::size_t a = 0; a < samples.given.size(); ++a) {
-    warps.push_back(FitWarp(samples.Representatives(samples.given[a]), {.labels = levels[a]}));
-  }
-  return warps;
+Layer ToLayer(const Eigen::ArrayXXf& coefficients, int given_cells) {
+  return {static_cast<int>(coefficients.rows()),
+          given_cells,
+          {coefficients.data(), coefficients.data() + coefficients.size()}};
 }
 
-void LogDensitySpline::Layer::Add(std::span<const double> v, Eigen::Ref<Eigen::ArrayXf> sum) const {
+// Adds the layer's values at one point of the warped givens, and at `taps` along the target.
+void Add(const Layer& layer, std::span<const double> v, std::span<const SplineTaps> taps,
+         Eigen::Ref<Eigen::ArrayXf> sum) {
   const bool two = v.size() == 2;
-  const SplineTaps first = Spline(v[0], given_cells);
-  const SplineTaps second = two ? Spline(v[1], given_cells) : SplineTaps{.weight = {1}};
-  Eigen::ArrayXf column = Eigen::ArrayXf::Zero(coefficients.rows());
+  const SplineTaps first = Spline(v[0], layer.given_cells);
+  const SplineTaps second = two ? Spline(v[1], layer.given_cells) : SplineTaps{.weight = {1}};
+  Eigen::ArrayXf column = Eigen::ArrayXf::Zero(layer.target_cells);
   for (int j = 0; j < 4; ++j) {
     for (int k = 0; k < (two ? 4 : 1); ++k) {
+      const Index cell = first.index[j] * (two ? layer.given_cells : 1) + second.index[k];
       column += first.weight[j] * second.weight[k] *
-                coefficients.col(first.index[j] * (two ? given_cells : 1) + second.index[k]);
+                Eigen::ArrayXf::Map(&layer.coefficients[cell * column.size()], column.size());
     }
   }
   for (Index i = 0; i < sum.size(); ++i) {
@@ -50,43 +44,68 @@ void LogDensitySpline::Layer::Add(std::span<const double> v, Eigen::Ref<Eigen::A
   }
 }
 
-LogDensitySpline::LogDensitySpline(const Histograms& histograms, const Pretrained& model)
-    : target_(histograms.fine.target.reference) {
-  const FeatureSpec& spec = model.feature_spec();
-  for (const Warp& warp : histograms.fine.given) given_.push_back(warp.reference);
-  layers_.push_back({model.Coefficients(histograms.coarse), spec.given_cells, {}});
-
-  if (histograms.factor > 1) {
-    const int cells = histograms.factor * spec.given_cells;
-    const Index second = histograms.fine.second_cells();
-    Eigen::ArrayXXf log_density =
-        Eigen::ArrayXXf::Zero(histograms.fine.counts.rows(), histograms.fine.counts.cols());
-    for (Index i = 0; i < log_density.rows(); ++i) {
-      layers_[0].taps.push_back(Spline(Middle(i, log_density.rows()), spec.target_cells));
-    }
-    for (Index j = 0; j < log_density.cols(); ++j) {
-      const Point v = {Middle(j / second, cells), Middle(j % second, second)};
-      layers_[0].Add(std::span(v).first(given_.size()), log_density.col(j));
-    }
-    layers_.push_back({Refine(histograms.fine, log_density, histograms.factor), cells, {}});
+Layer Refinement(const Histograms& histograms, const Layer& base) {
+  const BinnedSamples& fine = histograms.fine;
+  const int cells = histograms.factor * base.given_cells;
+  const Index second = fine.second_cells();
+  Eigen::ArrayXXf log_density = Eigen::ArrayXXf::Zero(fine.counts.rows(), fine.counts.cols());
+  std::vector<SplineTaps> taps;
+  for (Index i = 0; i < log_density.rows(); ++i)
+    taps.push_back(Spline(Middle(i, log_density.rows()), base.target_cells));
+  for (Index j = 0; j < log_density.cols(); ++j) {
+    const GridPoint v = {Middle(j / second, cells), Middle(j % second, second)};
+    Add(base, std::span(v).first(fine.given.size()), taps, log_density.col(j));
   }
-  for (Layer& layer : layers_) {
-    layer.taps.clear();
-    for (const double u : target_.cumulative())
-      layer.taps.push_back(Spline(u, static_cast<int>(layer.coefficients.rows())));
+  // Far finer than the noise of any cell's count, and it lets a saved fit compress.
+  constexpr float kSteps = 512;
+  return ToLayer((Refine(fine, log_density, histograms.factor) * kSteps).rint() / kSteps + 0.0F,
+                 cells);
+}
+
+LogDensitySpline::Reference ReferenceOf(const Warp& warp) {
+  return {warp.reference.nodes(), warp.reference.density()};
+}
+
+}  // namespace
+
+LogDensitySpline::LogDensitySpline(State state) : state_(std::move(state)) {
+  warps_.emplace_back(state_.target.nodes, state_.target.density);
+  for (const auto& [nodes, density] : state_.given) warps_.emplace_back(nodes, density);
+  Require(!warps_[0].nodes().empty() && givens() >= 1 && givens() <= kMaxGridGivens &&
+              state_.layers.size() <= 2,
+          "a spline's axes are wrong");
+  for (const auto& [target_cells, given_cells, coefficients] : state_.layers) {
+    Require(target_cells > 0 && given_cells > 0 &&
+                target_cells * std::pow(given_cells, givens()) ==
+                    static_cast<double>(coefficients.size()) &&
+                std::ranges::all_of(coefficients, [](float c) { return std::abs(c) < 1e30; }),
+            "a spline's coefficients are wrong");
+    std::vector<SplineTaps>& taps = taps_.emplace_back();
+    for (const double u : warps_[0].cumulative()) taps.push_back(Spline(u, target_cells));
   }
 }
 
-operators::Univariate LogDensitySpline::At(const Point& given) const {
-  Point v{};
-  for (std::size_t a = 0; a < given_.size(); ++a) v[a] = given_[a].Cdf(given[a]);
-  Eigen::ArrayXf ratio = Eigen::ArrayXf::Zero(std::ssize(target_.nodes()));
-  for (const Layer& layer : layers_) layer.Add(std::span(v).first(given_.size()), ratio);
+operators::Univariate LogDensitySpline::At(const GridPoint& given) const {
+  GridPoint v{};
+  for (std::size_t a = 0; a < givens(); ++a) v[a] = warps_[1 + a].Cdf(given[a]);
+  const operators::Univariate& target = warps_[0];
+  Eigen::ArrayXf ratio = Eigen::ArrayXf::Zero(std::ssize(target.nodes()));
+  for (std::size_t k = 0; k < taps_.size(); ++k)
+    Add(state_.layers[k], std::span(v).first(givens()), taps_[k], ratio);
   // The floor keeps every node's density positive.
   ratio = (ratio - ratio.maxCoeff()).max(-80).exp();
-  std::vector<double> density = target_.density();
+  std::vector<double> density = target.density();
   Eigen::ArrayXd::Map(density.data(), ratio.size()) *= ratio.cast<double>();
-  return {target_.nodes(), std::move(density)};
+  return {target.nodes(), std::move(density)};
+}
+
+LogDensitySpline ApplyOperator(const Histograms& histograms, const Pretrained& model) {
+  LogDensitySpline::State state{ReferenceOf(histograms.fine.target)};
+  for (const Warp& warp : histograms.fine.given) state.given.push_back(ReferenceOf(warp));
+  state.layers.push_back(
+      ToLayer(model.Coefficients(histograms.coarse), model.feature_spec().given_cells));
+  if (histograms.factor > 1) state.layers.push_back(Refinement(histograms, state.layers[0]));
+  return LogDensitySpline(std::move(state));
 }
 
 }  // namespace condop::estimator

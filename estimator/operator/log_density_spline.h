@@ -1,50 +1,49 @@
-// One application of the operator: the density of feature_spec.h, refined if the rows are many.
+// One answer of the operator: the density of feature_spec.h, refined if the rows are many.
 #pragma once
 
-#include <Eigen/Core>
-#include <span>
+#include <cstdint>
 #include <vector>
 
-#include "estimator/features/binning.h"
+#include "estimator/features/histograms.h"
 #include "estimator/features/spline.h"
 #include "estimator/pretrained.h"
 
 namespace condop::estimator {
 
-// The counts that a LogDensitySpline is made from.
-struct Histograms {
-  // Of `target`, in place of the samples' own. Without `refine`, the two grids are the same.
-  Histograms(std::span<const double> target, const Reading& reading, const Samples& samples,
-             std::vector<Warp> given, const FeatureSpec& spec, bool refine);
-
-  int factor;
-  BinnedSamples fine;    // Sums of weights.
-  BinnedSamples coarse;  // On the operator's grid, and summing to the effective number of rows.
-};
-
-// `levels` is the number of levels of each given that is a category, and else 0.
-[[nodiscard]] std::vector<Warp> GivenWarps(const Samples& samples, std::span<const int> levels);
-
 class LogDensitySpline {
  public:
-  LogDensitySpline(const Histograms& histograms, const Pretrained& model);
-
-  [[nodiscard]] operators::Univariate At(const Point& given) const;
-
- private:
-  // A term of the log density.
+  // The reference density of a warp, not yet normalised.
+  struct Reference {
+    std::vector<double> nodes;
+    std::vector<double> density;
+  };
+  // A term of the log density: a tensor product of cubic B-splines.
   struct Layer {
-    Eigen::ArrayXXf coefficients;
-    int given_cells;
-    std::vector<SplineTaps> taps;  // At the places along the target where it is wanted.
-
-    // Adds its values at one point of the warped givens.
-    void Add(std::span<const double> v, Eigen::Ref<Eigen::ArrayXf> sum) const;
+    std::int32_t target_cells = 0;
+    std::int32_t given_cells = 0;
+    std::vector<float> coefficients;  // The target's index runs fastest.
+  };
+  struct State {
+    Reference target;
+    std::vector<Reference> given;
+    std::vector<Layer> layers;
   };
 
-  operators::Univariate target_;
-  std::vector<operators::Univariate> given_;
-  std::vector<Layer> layers_;
+  LogDensitySpline() = default;
+  // Refuses a state whose sizes do not agree.
+  explicit LogDensitySpline(State state);
+
+  [[nodiscard]] operators::Univariate At(const GridPoint& given) const;
+
+  [[nodiscard]] const State& state() const { return state_; }
+  [[nodiscard]] std::size_t givens() const { return state_.given.size(); }
+
+ private:
+  State state_;
+  std::vector<operators::Univariate> warps_;   // The target's, then the givens'.
+  std::vector<std::vector<SplineTaps>> taps_;  // Of each layer, at the target's nodes.
 };
+
+[[nodiscard]] LogDensitySpline ApplyOperator(const Histograms& histograms, const Pretrained& model);
 
 }  // namespace condop::estimator

@@ -19,8 +19,8 @@ using Sizes = std::array<Index, 3>;
 // Widths of windows, in the operator's cells.
 constexpr double kAll = 1e4;
 constexpr std::array kTargetWidths = {9.0, 3.0, 1.2, 0.0};
-constexpr std::array<Point, 4> kOneGivenWidths = {{{kAll}, {4}, {1.2}, {0}}};
-constexpr std::array<Point, 8> kTwoGivensWidths = {
+constexpr std::array<GridPoint, 4> kOneGivenWidths = {{{kAll}, {4}, {1.2}, {0}}};
+constexpr std::array<GridPoint, 8> kTwoGivensWidths = {
     {{kAll, kAll}, {0, kAll}, {kAll, 0}, {3, 3}, {1.2, 1.2}, {0, 2}, {2, 0}, {0, 0}}};
 
 // Replaces each of `length` slices of `inner` values by the sum of those within `radius` of it.
@@ -65,12 +65,6 @@ std::array<ArrayXXd, 2> Smooth(std::array<ArrayXXd, 2> arrays, const Sizes& size
 }
 
 }  // namespace
-
-int RefinementFactor(double rows, int givens) {
-  if (rows < 5000) return 1;
-  // With two givens the operator's own grid is far coarser, and so falls short sooner.
-  return rows < (givens == 1 ? 100'000 : 15'000) ? 2 : 4;
-}
 
 Eigen::ArrayXXf Refine(const BinnedSamples& fine, const Eigen::ArrayXXf& log_density, int factor) {
   const Sizes sizes = {fine.counts.rows(), fine.second_cells(),
@@ -119,8 +113,8 @@ Eigen::ArrayXXf Refine(const BinnedSamples& fine, const Eigen::ArrayXXf& log_den
     correction += step;
     expected *= (step = step.exp()).cast<double>();
   };
-  for (const Point& given :
-       fine.given.size() == 1 ? std::span<const Point>(kOneGivenWidths) : kTwoGivensWidths) {
+  for (const GridPoint& given :
+       fine.given.size() == 1 ? std::span<const GridPoint>(kOneGivenWidths) : kTwoGivensWidths) {
     for (const double target : kTargetWidths) correct({target, given[1], given[0]});
   }
   return correction;

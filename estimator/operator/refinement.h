@@ -14,9 +14,6 @@
 
 namespace condop::estimator {
 
-// How many times finer than the operator's grid a sample can support. 1 is no refinement.
-[[nodiscard]] int RefinementFactor(double rows, int givens);
-
 // What to add to `log_density`, which has the shape of the counts and need not be normalised.
 // No row may count for more than 1.
 [[nodiscard]] Eigen::ArrayXXf Refine(const BinnedSamples& fine, const Eigen::ArrayXXf& log_density,

@@ -12,6 +12,7 @@ cc_library(
     implementation_deps = [
         "//base:error",
         "//estimator:conditional_density",
+        "//estimator/tables:rows",
         "//io:file",
         "//io:table",
         "@deps//:boost",
@@ -60,10 +61,7 @@ cc_library(
     implementation_deps = [
         ":processes",
         "//base:error",
-        "//estimator/columns:categories",
-        "//estimator/columns:partition",
-        "//estimator/operator:location_spline",
-        "//estimator/operator:log_density_spline",
+        "//estimator/operator:tasks",
     ],
     deps = [
         ":simulations",

@@ -5,16 +5,15 @@
 #include <optional>
 
 #include "base/error.h"
-#include "estimator/columns/categories.h"
-#include "estimator/columns/partition.h"
-#include "estimator/operator/location_spline.h"
-#include "estimator/operator/log_density_spline.h"
+#include "estimator/operator/tasks.h"
 #include "experiments/pretraining/processes.h"
 
 namespace condop::experiments {
 namespace {
 
 using estimator::Samples;
+using estimator::Task;
+using estimator::TaskId;
 using std::int64_t;
 
 struct Case {
@@ -87,18 +86,6 @@ Case FromSimulation(const Source& source, int64_t rows, const Row& flip, Random&
   return c;
 }
 
-// Turns levels into places, and returns their numbers. A held-out row of a new level gets NaN.
-std::array<int, 2> PlaceLevels(Case& c) {
-  std::array<int, 2> levels = {};
-  for (int a = 0; a < std::ssize(c.table.given); ++a) {
-    if (!c.category[a]) continue;
-    const estimator::Categories categories(c.table, a);
-    levels[a] = categories.labels();
-    for (double& level : c.held_out.given[a]) level = categories.Encode(level).value_or(NAN);
-  }
-  return levels;
-}
-
 io::FloatArray LabelCells(const estimator::Warp& warp, int64_t cells, int64_t labels) {
   io::FloatArray shares{{cells, labels}, std::vector<float>(cells * labels)};
   for (int64_t k = 0; k < labels; ++k) {
@@ -128,7 +115,7 @@ std::optional<Episode> Count(const Samples& held_out, const estimator::BinnedSam
   episode.held_out.values.resize(fine * second.size() * width);
   float total = 0;
   for (int64_t i = 0; i < held_out.size(); ++i) {
-    const auto [y, z] = held_out.Given(i);
+    const auto [y, z] = GridPointAt(held_out, i);
     const double x = held_out.target[i];
     if (std::isnan(x + y + z)) continue;
     const int64_t column = first.Locate(y) * second.size() + second.Locate(z);
@@ -142,52 +129,59 @@ std::optional<Episode> Count(const Samples& held_out, const estimator::BinnedSam
   return episode;
 }
 
-// One of the operator's tasks on this table, by chance. Empty if there is none.
-std::optional<Episode> MakeTask(Case c, const estimator::FeatureSpec& recipe, Random& random) {
-  c.table = Canonical(std::move(c.table));
-  const std::array<int, 2> levels = PlaceLevels(c);
+// One of the listed tasks, by chance: labels, or else a part's residuals or one of its views.
+std::optional<std::pair<TaskId, Task>> Choose(estimator::TaskList& tasks, Random& random) {
+  const auto parts = static_cast<int>(tasks.partition().parts.size());
+  const int part = parts == 0 ? 0 : random.Integer(0, parts - 1);
+  for (const auto& [kind, chance] : {std::pair(TaskId::Kind::kLabels, parts == 0 ? 1 : 0.4),
+                                     {TaskId::Kind::kResidual, 0.35},
+                                     {TaskId::Kind::kDensity, 1}}) {
+    std::vector<TaskId> ids = tasks.ids();
+    std::erase_if(ids, [&](const TaskId& id) {
+      return id.kind != kind || (kind != TaskId::Kind::kLabels && id.part != part);
+    });
+    if (ids.empty() || !random.Chance(chance)) continue;
+    const TaskId id = ids[random.Integer(0, static_cast<int>(ids.size()) - 1)];
+    if (std::optional<Task> task = tasks.Make(id)) return std::pair(id, std::move(*task));
+  }
+  return std::nullopt;
+}
+
+// Empty if the table has no task.
+std::optional<Episode> MakeEpisode(Case c, const estimator::FeatureSpec& recipe, Random& random) {
   const auto type =
       random.Chance(0.08) ? estimator::TargetType::kContinuous : estimator::TargetType::kAuto;
-  const estimator::Partition partition = Split(c.table.target, type, c.bounds);
-  const auto bin = [&](const std::vector<double>& target, const estimator::Reading& reading) {
-    return estimator::Histograms(target, reading, c.table, GivenWarps(c.table, levels), recipe,
-                                 /*refine=*/false)
-        .coarse;
-  };
+  estimator::TaskList tasks(Canonical(std::move(c.table)), {type, c.bounds, c.category}, recipe);
+  const auto chosen = Choose(tasks, random);
+  if (!chosen) return std::nullopt;
+  const auto& [id, task] = *chosen;
+  const estimator::Partition& partition = tasks.partition();
+  const bool labels = id.kind == TaskId::Kind::kLabels;
+  const double resolution = labels ? 0 : tasks.HistogramsOf(id.part).coarse.target.resolution;
 
-  const auto labels = static_cast<int>(partition.segments.size());
-  if (labels > 1 && (partition.parts.empty() || random.Chance(0.4))) {
-    for (Samples* samples : {&c.table, &c.held_out}) {
-      for (double& x : samples->target) x = partition.Label(x);
+  // The held-out rows in the task's terms. One of a new level or of another part gets NaN.
+  Samples& rows = c.held_out;
+  for (int64_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t a = 0; a < rows.given.size(); ++a) {
+      if (const auto& categories = tasks.categories()[a])
+        rows.given[a][i] = categories->Encode(rows.given[a][i]).value_or(NAN);
     }
-    return Count(c.held_out, bin(c.table.target, {.labels = labels}), labels, recipe);
-  }
-  if (partition.parts.empty()) return std::nullopt;
-
-  const int part = random.Integer(0, static_cast<int>(partition.parts.size()) - 1);
-  if (labels > 1)
-    c.table = c.table.Where([&](int64_t i) { return partition.Part(c.table.target[i]) == part; });
-  estimator::BinnedSamples binned = bin(c.table.target, {partition.parts[part]});
-  const double resolution = binned.target.resolution;
-  for (int64_t i = 0; i < c.held_out.size(); ++i) {
-    double& x = c.held_out.target[i];
-    // Unrounded targets teach a smooth density. The jitter bounds the reward for a spike.
-    const double jitter = resolution * random.Uniform(-0.5, 0.5);
-    x = partition.Part(x) != part
-            ? NAN
-            : x + (c.remainders.empty() ? jitter : c.remainders[i] + jitter / 2);
-  }
-  if (recipe.version >= 2 && random.Chance(0.35) && MayBeNarrow(binned)) {
-    const estimator::LocationSpline ridge(c.table, binned);
-    if (ridge.width() < 0.08) {
-      binned = bin(ridge.Residuals(c.table), {.least_resolution = resolution});
-      for (int64_t i = 0; i < c.held_out.size(); ++i) {
-        const estimator::Point given = c.held_out.Given(i);
-        if (!std::isnan(given[0] + given[1])) c.held_out.target[i] -= ridge.At(given);
-      }
+    const estimator::GridPoint given = GridPointAt(rows, i);
+    rows.given[0][i] = id.bend(given)[0];
+    double& x = rows.target[i];
+    if (labels) {
+      x = partition.Label(x);
+    } else if (partition.Part(x) != id.part || std::isnan(given[0] + given[1])) {
+      x = NAN;
+    } else {
+      // Unrounded targets teach a smooth density. The jitter bounds the reward for a spike.
+      const double jitter = resolution * random.Uniform(-0.5, 0.5);
+      x += c.remainders.empty() ? jitter : c.remainders[i] + jitter / 2;
+      if (task.location) x -= task.location->At(given);
     }
   }
-  return Count(c.held_out, binned, 0, recipe);
+  return Count(rows, task.histograms.coarse,
+               labels ? static_cast<int>(partition.segments.size()) : 0, recipe);
 }
 
 }  // namespace
@@ -201,8 +195,8 @@ Episode DrawEpisode(const Source& source, Random& random) {
                                         : random.LogUniform(5, most));
     const Row flip{random.Sign(), random.Sign(), random.Sign()};
     const bool own = !source.simulations.empty() && random.Chance(source.simulated_share);
-    auto episode = MakeTask((own ? FromSimulation : FromProcess)(source, rows, flip, random),
-                            source.recipe, random);
+    auto episode = MakeEpisode((own ? FromSimulation : FromProcess)(source, rows, flip, random),
+                               source.recipe, random);
     if (episode) return std::move(*episode);
   }
   Refuse("there is nothing to learn: the target is constant in every table drawn");

@@ -1,6 +1,5 @@
-// Training cases for the pretrained operator: what estimator/operator/mixture_conditional.h would
-// feed it for a small table from a random process, and held-out rows of the same process to score
-// the answer on.
+// Training cases for the pretrained operator: one of the tasks of estimator/operator/tasks.h for a
+// table from a random process, and held-out rows of the same process to score the answer on.
 #pragma once
 
 #include <span>

@@ -5,34 +5,35 @@
 
 #include "base/error.h"
 #include "estimator/conditional_density.h"
+#include "estimator/tables/rows.h"
 #include "io/file.h"
 #include "io/table.h"
 
 namespace condop::experiments {
 namespace {
 
-Simulation Read(const std::filesystem::path& path, const io::TableOptions& options) {
-  std::vector<io::Column> columns = io::Table(path, options).TakeColumns();
-  io::DropIncomplete(columns);
-  Simulation simulation;
-  estimator::Samples samples{std::move(columns[0].values)};
-  for (std::size_t c = 1; c < columns.size(); ++c) {
-    simulation.category[c - 1] = !columns[c].levels.empty();
-    samples.given.push_back(std::move(columns[c].values));
-  }
-  samples = WithContext(path.string(),
-                        [&] { return Checked(std::move(samples), {}, kFewestSimulatedRows); });
-  for (const std::int64_t i : estimator::Shuffled(samples.size(), 0)) {
-    simulation.rows.push_back({samples.target[i], samples.Given(i)[0], samples.Given(i)[1]});
-  }
-  return simulation;
+Simulation Read(const std::filesystem::path& path, const estimator::FitOptions& options) {
+  table::Frame frame = io::ReadFrame(path, options.Columns());
+  return WithContext(path.string(), [&] {
+    table::Notes notes;
+    auto [schema, rows, left_out] = ReadTrainingTable(std::move(frame), options, notes);
+    const estimator::Samples samples = Checked(std::move(rows), {}, kFewestSimulatedRows);
+    Simulation simulation;
+    for (std::size_t a = 0; a < schema.given.size(); ++a)
+      simulation.category[a] = schema.given[a].kind == table::Kind::kCategory;
+    for (const std::int64_t i : estimator::Shuffled(samples.size(), 0)) {
+      const auto [first, second] = GridPointAt(samples, i);
+      simulation.rows.push_back({samples.target[i], first, second});
+    }
+    return simulation;
+  });
 }
 
 }  // namespace
 
 Simulations ReadSimulations(const std::filesystem::path& folder, const std::string& target,
                             const std::vector<std::string>& given) {
-  RequireWithin("the number of given columns", std::ssize(given), 1, estimator::kMaxGivens);
+  RequireWithin("the number of given columns", std::ssize(given), 1, estimator::kMaxGridGivens);
   std::vector<std::filesystem::path> paths;
   for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
     const std::string extension = io::Extension(path);
@@ -42,11 +43,7 @@ Simulations ReadSimulations(const std::filesystem::path& folder, const std::stri
   Require(!paths.empty(), "{} holds no .csv or .tsv file", folder.string());
   std::ranges::sort(paths);
 
-  io::TableOptions options{.required = {target}};
-  for (const std::string& name : given) {
-    options.required.push_back(name);
-    options.contents[name] = io::Content::kEither;
-  }
+  const estimator::FitOptions options{target, given};
   Simulations simulations{.givens = static_cast<int>(given.size())};
   boost::hash2::sha2_256 hash;
   for (std::size_t k = 0; k < paths.size(); ++k) {

@@ -9,8 +9,8 @@ cc_library(
     implementation_deps = [
         "//base:error",
         "//base:number",
-        "@deps//:boost",
-        "@deps//:fmt",
+        "//table:cell",
+        "//table:names",
     ],
     deps = [":csv"],
 )
@@ -24,5 +24,21 @@ cc_library(
         "//base:number",
         "@deps//:boost",
         "@deps//:fmt",
+    ],
+)
+
+cc_library(
+    name = "table_file",
+    srcs = ["table_file.cc"],
+    hdrs = ["table_file.h"],
+    implementation_deps = [
+        "//base:error",
+        "//io/terminal:progress",
+        "//table:names",
+    ],
+    deps = [
+        ":table_header",
+        "//io:file",
+        "//table:frame",
     ],
 )

@@ -12,6 +12,22 @@
 #include "base/number.h"
 
 namespace condop::io {
+namespace {
+
+// A formula that already has apostrophes gets one more, so that reading can take one off.
+bool NeedsEscape(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of('\'')));
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return first != std::string_view::npos && text.size() > 1 &&
+         std::string_view("=+-@").find(text[first]) != std::string_view::npos &&
+         !ParseNumber(text) && !ParseNumber(text, ',');
+}
+
+}  // namespace
+
+std::string_view Unescaped(std::string_view cell) {
+  return cell.starts_with('\'') && NeedsEscape(cell) ? cell.substr(1) : cell;
+}
 
 RecordReader::RecordReader(std::string_view text, char separator, std::int64_t line)
     : rest_(text), separator_(separator), line_(line), next_line_(line) {}
@@ -49,6 +65,7 @@ bool RecordReader::Next() {
   cells_.clear();
   unescaped_.clear();
   malformed_ = false;
+  starts_with_quote_ = rest_.starts_with('"');
   line_ = next_line_++;
   while (true) {
     SkipPadding();
@@ -83,16 +100,12 @@ void CsvWriter::Separate() {
 
 void CsvWriter::Text(std::string_view text) {
   Separate();
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  const bool formula = first != std::string_view::npos && text.size() > 1 &&
-                       std::string_view("=+-@").find(text[first]) != std::string_view::npos &&
-                       !ParseNumber(text) && !ParseNumber(text, ',');
   // A semicolon or tab is quoted too, since some spreadsheets split there.
   const bool quoted = std::ranges::any_of(text, [](char c) {
     return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
   });
   if (quoted) text_ += '"';
-  if (formula) text_ += '\'';
+  if (NeedsEscape(text)) text_ += '\'';
   for (const char c : text) text_.append(c == '"' ? 2 : 1, c);
   if (quoted) text_ += '"';
 }

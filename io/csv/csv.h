@@ -27,6 +27,7 @@ class RecordReader {
   [[nodiscard]] bool blank() const;
   // A quote never closed, or text followed its closing.
   [[nodiscard]] bool malformed() const { return malformed_; }
+  [[nodiscard]] bool starts_with_quote() const { return starts_with_quote_; }
   // Where the record starts.
   [[nodiscard]] std::int64_t line() const { return line_; }
   // The text that follows the record, and the line on which it starts.
@@ -46,6 +47,7 @@ class RecordReader {
   std::int64_t line_;
   std::int64_t next_line_;
   bool malformed_ = false;
+  bool starts_with_quote_ = false;
   std::vector<std::string_view> cells_;
   std::list<std::string> unescaped_;
 };
@@ -67,6 +69,9 @@ class CsvWriter {
   std::string text_;
   bool row_started_ = false;
 };
+
+// Without the apostrophe that CsvWriter::Text would have added.
+[[nodiscard]] std::string_view Unescaped(std::string_view cell);
 
 // The header line. Refuses a name that appears twice, unless it is empty.
 [[nodiscard]] std::string CsvHeader(std::span<const std::string> names);

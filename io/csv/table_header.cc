@@ -1,25 +1,31 @@
 #include "io/csv/table_header.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
+#include <optional>
 #include <tuple>
 
 #include "base/error.h"
 #include "base/number.h"
+#include "table/cell.h"
+#include "table/names.h"
 
 namespace condop::io {
 namespace {
 
 constexpr std::string_view kSeparators = ",;\t| ";
-constexpr std::size_t kListedColumns = 50;
 
-bool SameName(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && boost::iequals(a, b);
+bool IsValue(std::string_view cell) {
+  return table::ParseCell(cell).form >= table::Cell::Form::kTime;
 }
 
-bool IsNumber(std::string_view cell) { return ParseNumber(cell) || ParseNumber(cell, ','); }
+// R names a row by its number or by a word. Between commas that name must be in quotes, as R
+// writes it, since a decimal comma would also add a cell.
+bool StartsWithRowName(const RecordReader& row, char separator, std::size_t names) {
+  const auto cells = row.cells();
+  if (cells.size() != names + 1 || cells[0].empty() || cells.back().empty()) return false;
+  const bool whole = cells[0].find_first_not_of("0123456789") == std::string_view::npos;
+  return (whole || !IsValue(cells[0])) && (separator != ',' || row.starts_with_quote());
+}
 
 struct Candidate {
   TableHeader header;
@@ -29,7 +35,8 @@ struct Candidate {
   // The best guess, when no line has all the names, only serves the message.
   [[nodiscard]] auto Rank(std::size_t required) const {
     const bool words = header.separator == kBlanks;
-    return std::tuple(found == required, above_data, found, !words && header.names.size() > 1);
+    return std::tuple(found == required, above_data, found, header.row_names,
+                      !words && header.names.size() > 1);
   }
 };
 
@@ -42,31 +49,28 @@ std::optional<Candidate> Read(std::string_view text, std::string_view line_text,
 
   Candidate candidate{{{}, separator, reader.Rest()}};
   std::vector<std::string>& names = candidate.header.names;
-  for (const std::string_view cell : reader.cells()) names.emplace_back(Trim(cell));
+  for (const std::string_view cell : reader.cells()) names.emplace_back(Unescaped(Trim(cell)));
   RecordReader below = reader.Rest();
   while (below.Next() && below.blank()) {
   }
   candidate.above_data =
-      below.cells().size() == names.size() && std::ranges::any_of(below.cells(), IsNumber);
+      below.cells().size() == names.size() && std::ranges::any_of(below.cells(), IsValue);
+  // Such a header is taken only if no other fits, since a title may be a word short of the line
+  // below.
+  candidate.header.row_names = StartsWithRowName(below, separator, names.size());
   for (const std::string& wanted : required) {
     candidate.found += std::ranges::any_of(
-        names, [&](const std::string& name) { return SameName(name, Trim(wanted)); });
+        names, [&](const std::string& name) { return table::SameName(name, wanted); });
   }
   return candidate;
 }
 
-[[noreturn]] void RefuseHeader(std::span<const std::string> names,
-                               std::span<const std::string> required) {
-  const auto absent = std::ranges::find_if(
-      required, [&](const std::string& wanted) { return !FindColumn(names, wanted); });
-  Require(!std::ranges::all_of(names, IsNumber),
-          "there is no column {:?}: the file needs a header line that names its columns", *absent);
-  const std::size_t listed = std::min(names.size(), kListedColumns);
-  std::vector<std::string> quoted;
-  for (const std::string& name : names.first(listed))
-    quoted.push_back(fmt::format("{:.80?}", name));
-  Refuse("there is no column {:?}; the columns are {}{}", *absent, fmt::join(quoted, ", "),
-         listed < names.size() ? fmt::format(" and {} more", names.size() - listed) : "");
+void CheckHeader(std::span<const std::string> names, std::span<const std::string> required) {
+  for (const std::string& wanted : required) {
+    Require(!std::ranges::all_of(names, IsValue),
+            "there is no column {:?}: the file needs a header line that names its columns", wanted);
+    table::RequireColumn(names, wanted);
+  }
 }
 
 }  // namespace
@@ -95,22 +99,9 @@ TableHeader FindHeader(std::string_view text, std::span<const std::string> requi
     text.remove_prefix(std::min<std::size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
   }
   if (!best) Refuse("the file is empty");
-  if (best->found < required.size()) RefuseHeader(best->header.names, required);
+  if (best->found < required.size()) CheckHeader(best->header.names, required);
+  if (best->header.row_names) best->header.names.insert(best->header.names.begin(), "");
   return best->header;
-}
-
-std::optional<std::size_t> FindColumn(std::span<const std::string> names, std::string_view wanted) {
-  wanted = Trim(wanted);
-  const bool exact = std::ranges::find(names, wanted) != names.end();
-  std::vector<std::size_t> matches;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (exact ? names[i] == wanted : SameName(names[i], wanted)) matches.push_back(i);
-  }
-  if (matches.empty()) return std::nullopt;
-  if (matches.size() > 1) {
-    Refuse("columns {} and {} are both named {:?}", matches[0] + 1, matches[1] + 1, wanted);
-  }
-  return matches[0];
 }
 
 }  // namespace condop::io

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,13 +19,12 @@ struct TableHeader {
   std::vector<std::string> names;
   char separator;
   RecordReader rows;  // Of the text below the header.
+  // Whether the rows start with a name that the header has no cell for. `names` then starts with
+  // "".
+  bool row_names = false;
 };
 
 // Refuses a text without such a line, and lists the columns that it seems to have.
 [[nodiscard]] TableHeader FindHeader(std::string_view text, std::span<const std::string> required);
-
-// An exact match, or else one that differs in letter case. Refuses a choice of several.
-[[nodiscard]] std::optional<std::size_t> FindColumn(std::span<const std::string> names,
-                                                    std::string_view wanted);
 
 }  // namespace condop::io

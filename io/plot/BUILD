@@ -60,6 +60,7 @@ cc_library(
     hdrs = ["scale.h"],
     implementation_deps = [
         "//base:error",
+        "//table:time",
         "@deps//:boost",
     ],
 )

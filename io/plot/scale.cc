@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
+#include <chrono>
 #include <cmath>
 
 #include "base/error.h"
+#include "table/time.h"
 
 namespace condop::plot {
 namespace {
@@ -38,6 +40,39 @@ Ticks ShortLogTicks(const Scale& scale) {
   return ticks;
 }
 
+// Whole years or months, or else even steps from midnight.
+Ticks TimeTicks(const Scale& scale, int most) {
+  namespace chrono = std::chrono;
+  constexpr double kDay = 86400;
+  constexpr double kMonth = 30.436875 * kDay;
+  const double least = (scale.upper - scale.lower) / most;
+  Ticks ticks{.title = scale.label};
+  const auto add = [&](double time, std::size_t letters) {
+    if (time < scale.lower || time > scale.upper) return;
+    ticks.values.push_back(time);
+    ticks.labels.push_back(
+        boost::replace_all_copy(table::FormatTime(time).substr(0, letters), "T", " "));
+  };
+  if (least <= 14 * kDay) {
+    constexpr auto kSteps = std::to_array<double>(
+        {1, 5, 15, 60, 300, 900, 3600, 10800, 21600, 43200, kDay, 2 * kDay, 7 * kDay, 14 * kDay});
+    const double step = least < 1 ? RoundStep(least) : *std::ranges::lower_bound(kSteps, least);
+    for (int k = 0; k <= most; ++k)
+      add((std::ceil(scale.lower / step) + k) * step, std::string::npos);
+    return ticks;
+  }
+  const int months = least > 6 * kMonth
+                         ? 12 * static_cast<int>(std::max(1.0, RoundStep(least / kMonth / 12)))
+                     : least > 3 * kMonth ? 6
+                                          : static_cast<int>(std::ceil(least / kMonth));
+  const int first = static_cast<int>(1970 * 12 + scale.lower / kMonth) / months * months;
+  for (int k = 0; k <= most + 1; ++k) {
+    const chrono::sys_days day((chrono::year(0) / 1 + chrono::months(first + k * months)) / 1);
+    add(kDay * static_cast<double>(day.time_since_epoch().count()), months >= 12 ? 4 : 7);
+  }
+  return ticks;
+}
+
 }  // namespace
 
 double Scale::Share(double value) const {
@@ -58,6 +93,7 @@ Ticks MakeTicks(const Scale& scale, int most) {
     }
     return ticks;
   }
+  if (scale.time) return TimeTicks(scale, most);
   if (scale.logarithmic && upper - lower < 2.5) return ShortLogTicks(scale);
   const double step = std::max(RoundStep((upper - lower) / most), scale.logarithmic ? 1.0 : 0.0);
   const double first = std::ceil(lower / step - 1e-9);

@@ -12,6 +12,7 @@ struct Scale {
   double upper = 1;
   bool logarithmic = false;
   std::vector<std::string> names;  // If any, they label the values 0, 1, ....
+  bool time = false;               // Whether values are the seconds of table/time.h.
 
   // 0 at `lower` and 1 at `upper`.
   [[nodiscard]] double Share(double value) const;
@@ -25,7 +26,8 @@ struct Ticks {
 };
 
 // At most `most` ticks: 1, 2 or 5 times a power of ten apart, or whole powers of ten. A short
-// logarithmic scale has up to eight, at 1, 2 and 5 in each decade.
+// logarithmic scale has up to eight, at 1, 2 and 5 in each decade. Times get round
+// dates or clock times.
 [[nodiscard]] Ticks MakeTicks(const Scale& scale, int most);
 
 }  // namespace condop::plot

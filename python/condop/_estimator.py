@@ -2,33 +2,58 @@
 
 from __future__ import annotations
 
+import copy
+import dataclasses
+import json
 import math
-from collections.abc import Callable, Mapping, Sequence
-from os import PathLike
+import os
+import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import issparse
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted
 
-from . import _core
-from ._columns import Array, as_table, column_of, encode, find_levels, numbers
+from . import _core, _pickles
+from ._frames import Array, broadcast, cells_of, floats, frame_of, name_of, spell
+from ._layout import Columns, Layout, choose, read_x, unnamed, unused, vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Region = list[tuple[float, float]]
+Shape = tuple[int, ...]
+
+PICKLE_VERSION = 2
 
 
-class ConditionalDensity(BaseEstimator):  # type: ignore[misc]
+def warn(notes: Sequence[_core.Note]) -> None:
+    for note in notes:
+        if note.warning:
+            warnings.warn(note.text, stacklevel=3)
+
+
+def typed(levels: list[str]) -> NDArray[Any]:
+    """As numbers, if that is all they are."""
+    for kind in (int, float):
+        try:
+            numbers = [kind(level) for level in levels]
+        except ValueError:
+            continue
+        if [spell(number) for number in numbers] == levels:
+            return np.array(numbers)
+    return np.array(levels)
+
+
+class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """p(target | given), from a pretrained operator. There is nothing to tune.
 
     scikit-learn's X is the given, and its y is the target. The other methods take the keywords
     `target` and `given`, which broadcast against each other. With two givens, `given` is a data
-    frame, a mapping by name, or an array whose last axis has length 2.
+    frame, a mapping by name, or an array whose last axis holds the columns.
 
     Parameters
     ----------
@@ -36,6 +61,9 @@ class ConditionalDensity(BaseEstimator):  # type: ignore[misc]
     bounds : the target's support as (lower, upper); either may be infinite.
     target_type : "auto", "continuous" or "discrete".
     model : a file from //experiments:pretrain, in place of the built-in operator.
+    categorical : names or positions of givens that are categories, whatever their cells.
+    missing : cells that mean missing, beside NaN, None and the usual words.
+    decimal : "." or ",", for numbers in text that could mean thousands, such as "1,195".
 
     Attributes
     ----------
@@ -43,7 +71,10 @@ class ConditionalDensity(BaseEstimator):  # type: ignore[misc]
     point_masses_ : the values that have a probability of their own.
     levels_ : for each given, the levels of a category, or None.
     effective_rows_ : the effective sample size under the weights.
+    notes_ : what the fit assumed or left out.
     """
+
+    __metadata_request__predict = {"quantiles": True}
 
     def __init__(
         self,
@@ -51,65 +82,116 @@ class ConditionalDensity(BaseEstimator):  # type: ignore[misc]
         columns: Sequence[int | str] | None = None,
         bounds: tuple[float, float] | None = None,
         target_type: str = "auto",
-        model: str | PathLike[str] | None = None,
+        model: str | os.PathLike[str] | None = None,
+        categorical: Sequence[int | str] | None = None,
+        missing: Sequence[Any] | None = None,
+        decimal: str | None = None,
     ) -> None:
         self.columns = columns
         self.bounds = bounds
         self.target_type = target_type
         self.model = model
+        self.categorical = categorical
+        self.missing = missing
+        self.decimal = decimal
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> ConditionalDensity:
-        """X is one column, or [rows, columns]. Text and pandas categories are categories."""
-        self.__dict__.pop("_fit", None)
+        """X is one column, or [rows, columns]. Rows with a missing cell are left out."""
+        for name in ("_fitted", "feature_names_in_"):
+            self.__dict__.pop(name, None)
         if y is None:
             raise ValueError("ConditionalDensity requires y to be passed, but the target y is None")
-        table = self._table(X, reset=True)
-        self._used = self._choose_columns()
-        names = getattr(self, "feature_names_in_", None)
-        self._names = [f"given {i}" if names is None else names[i] for i in self._used]
-        self._target_name = str(getattr(y, "name", None) or "target")
-        self.levels_ = [find_levels(column_of(table, i), "X") for i in self._used]
-        given = [np.ascontiguousarray(column) for column in self._encode(table, self._used)]
-        target, weight = self._vector(y, "y"), None
-        if sample_weight is not None:
-            weight = self._vector(sample_weight, "sample_weight")
-        model = (
-            _core.Model.shipped(len(given))
-            if self.model is None
-            else _core.Model(Path(self.model).read_bytes())
-        )
-        category = [levels is not None for levels in self.levels_] + [False]
         bounds = (-math.inf, math.inf) if self.bounds is None else self.bounds
         if len(bounds) != 2 or None in bounds:
             raise ValueError(f"bounds must be two numbers, such as (0, math.inf), not {bounds!r}")
-        self._options = (category[:2], str(self.target_type), (float(bounds[0]), float(bounds[1])))
-        self._fit = _core.Fit(target, given, weight, *self._options, model)
-        self._model = model
-        self.target_type_ = self._fit.target_type()
-        self.point_masses_ = self._fit.point_masses()
-        self.effective_rows_ = self._fit.effective_rows()
+        table, is_table = read_x(X)
+        names = table.names or [unnamed(i) for i in range(table.width)]
+        positions = choose(table, range(table.width) if self.columns is None else self.columns)
+        given = [names[i] for i in positions]
+        layout = Layout(given, positions, table.width, table.names is not None, is_table)
+        target = unused(name_of(y) or "target", given)
+        columns = layout.by_position(table, positions) | {target: vector(y)}
+        weights = self._add_weights(columns, sample_weight)
+        categorical = [] if self.categorical is None else choose(table, self.categorical)
+        missing = [] if self.missing is None else np.atleast_1d(np.asarray(self.missing, object))
+        fitted = _core.TableModel.fit(
+            frame_of(columns),
+            target=target,
+            given=given,
+            weights=weights,
+            categorical=[names[i] for i in categorical],
+            missing=[spell(cell) for cell in missing],
+            decimal=self.decimal or "",
+            target_type=str(self.target_type),
+            bounds=(float(bounds[0]), float(bounds[1])),
+            model=None if self.model is None else Path(self.model).read_bytes(),
+        )
+        warn(self._adopt(fitted, layout, table.names))
         return self
 
-    def predict(self, X: Any) -> Array:
-        """The conditional mean for each row."""
-        points = self._rows(X)
-        return self._fit.mean(points)
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the file of `condop fit`. It holds no rows."""
+        self._model().save(os.fsencode(path))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> ConditionalDensity:
+        """Reads such a file. X is then a table with the givens' names, or those columns in order."""
+        fitted = _core.TableModel.load(os.fsencode(path))
+        facts = fitted.facts()
+        names, count = facts["given"], len(facts["given"])
+        density = cls(
+            bounds=None if np.isinf(facts["bounds"]).all() else facts["bounds"],
+            target_type=facts["asked_type"],
+            categorical=[i for i in range(count) if facts["levels"][i] is not None] or None,
+            missing=facts["missing"] or None,
+            decimal=facts["decimal"] or None,
+        )
+        named = not all(name.startswith("given ") and name[6:].isdigit() for name in names)
+        layout = Layout(names, list(range(count)), count, named, is_table=True)
+        density._adopt(fitted, layout, names if named else None)
+        return density
+
+    def predict(self, X: Any, quantiles: ArrayLike | None = None) -> Array:
+        """The conditional mean of each row or, with `quantiles`, [rows, levels] of those."""
+        model = self._model()
+        queries, shape = self._read(self._layout.rows(X))
+        if quantiles is None:
+            return model.mean(queries)
+        levels = floats(quantiles)
+        return self._pairs(
+            model.quantile, levels, queries, (math.prod(shape),) + (1,) * levels.ndim
+        )
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The mean log-likelihood. At a point mass the likelihood is its probability."""
-        points, target = self._rows(X), self._vector(y, "y")
-        weight = None if sample_weight is None else self._vector(sample_weight, "sample_weight")
-        likelihood = self._fit.pdf(points, target)
-        exact = np.isin(target, self.point_masses_)
-        likelihood[exact] = self._fit.mass(points[exact], target[exact])
-        if weight is not None:
-            likelihood[weight == 0] = 1
-        with np.errstate(divide="ignore"):
-            return float(np.average(np.log(likelihood), weights=weight))
+        score, notes = self._model().score(*self._scored(X, y, sample_weight))
+        warn(notes)
+        return score
+
+    def check(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> dict[str, Any]:
+        """The JSON of `condop check`: on these test rows, or else by cross-validation."""
+        if (X is None) != (y is None):
+            raise ValueError("check takes both X and y, or neither")
+        model = self._model()
+        report, notes = (
+            model.check(None, "") if X is None else model.check(*self._scored(X, y, sample_weight))
+        )
+        warn(notes)
+        return dict(json.loads(report))
+
+    def status(self, *, given: Any) -> NDArray[np.str_]:
+        """ "ok", "extrapolated" where no data lie near, or "missing" where answers are NaN."""
+        queries, shape = self._queries(given)
+        codes = self._fitted.status(queries).astype(int).reshape(shape)
+        return np.array(_core.statuses)[codes]
+
+    def extrapolates(self, *, given: Any) -> NDArray[np.bool_]:
+        """Whether no data lie near, so that little supports the answer."""
+        return np.asarray(np.asarray(self.status(given=given)) == "extrapolated")[()]
 
     def pdf(self, *, target: ArrayLike, given: Any) -> Array:
         """The density of the continuous part."""
-        return self._evaluate(_core.Fit.pdf, target, given)
+        return self._evaluate(self._model().pdf, target, given)
 
     def logpdf(self, *, target: ArrayLike, given: Any) -> Array:
         """The logarithm of `pdf`."""
@@ -118,53 +200,49 @@ class ConditionalDensity(BaseEstimator):  # type: ignore[misc]
 
     def mass(self, *, target: ArrayLike, given: Any) -> Array:
         """The probability of exactly that value."""
-        return self._evaluate(_core.Fit.mass, target, given)
+        return self._evaluate(self._model().mass, target, given)
 
     def cdf(self, *, target: ArrayLike, given: Any) -> Array:
         """The probability of that value or less."""
-        return self._evaluate(_core.Fit.cdf, target, given)
+        return self._evaluate(self._model().cdf, target, given)
 
     def quantile(self, probability: ArrayLike, *, given: Any) -> Array:
         """The least value at which the CDF reaches the probability."""
-        return self._evaluate(_core.Fit.quantile, probability, given)
+        return self._evaluate(self._model().quantile, probability, given)
 
     def hdr(self, probability: float, *, given: Any) -> Region | list[Region]:
         """The shortest set of that probability, as intervals; for several queries, one each."""
-        points = self._points(given)
-        regions = self._fit.hdr(points.reshape(-1, points.shape[-1]), probability)
-        return regions[0] if points.ndim == 1 else regions
+        queries, shape = self._queries(given)
+        regions = self._fitted.hdr(queries, probability)
+        return regions if shape else regions[0]
 
     def sample(self, count: int = 1, *, given: Any, seed: int | None = None) -> Array:
         """Draws, along a new last axis. A seed gives those of `condop sample`."""
-        points = self._points(given)[..., None, :]
+        queries, shape = self._queries(given)
         if seed is None:
             seed = int(np.random.default_rng().integers(2**63))
         if count < 0 or seed < 0:
             raise ValueError("count and seed must not be negative")
-        shape = (*points.shape[:-2], count)
-        levels = _core.uniforms(seed, math.prod(shape)).reshape(shape)
-        return self._broadcast(_core.Fit.quantile, levels, points)
-
-    def extrapolates(self, *, given: Any) -> NDArray[np.bool_]:
-        """Whether no data lie near, so that little supports the answer."""
-        return self._evaluate(lambda fit, points, _: fit.extrapolates(points), 0, given) > 0
+        return self._fitted.sample(queries, count, seed).reshape(*shape, count)
 
     def pdf_band(self, *, target: ArrayLike, given: Any, confidence: float = 0.9) -> Array:
         """The lower and upper ends of a pointwise band for `pdf`, along a new first axis."""
-        return self._evaluate(lambda fit, *pairs: fit.pdf_band(*pairs, confidence), target, given)
+        model = self._model()
+        return self._evaluate(lambda *pairs: model.pdf_band(*pairs, confidence), target, given)
 
     def quantile_band(
         self, probability: ArrayLike, *, given: Any, confidence: float = 0.9
     ) -> Array:
         """Likewise for `quantile`. The first band takes as long as about 32 fits."""
+        model = self._model()
         return self._evaluate(
-            lambda fit, *pairs: fit.quantile_band(*pairs, confidence), probability, given
+            lambda *pairs: model.quantile_band(*pairs, confidence), probability, given
         )
 
     def plot(
         self,
         *,
-        held: float | str | None = None,
+        held: Any = None,
         quantiles: Sequence[float] = (0.05, 0.5, 0.95),
         ax: Axes | None = None,
     ) -> Axes:
@@ -174,110 +252,105 @@ class ConditionalDensity(BaseEstimator):  # type: ignore[misc]
         """
         from ._plot import draw
 
+        model, at = self._model(), None
+        if held is not None:
+            first, *others = self._layout.names
+            if not others:
+                raise ValueError("held is the value of a second given, and there is none")
+            at = self._read({first: cells_of(None), others[0]: cells_of(held)})[0]
+        return draw(model.map(at, list(quantiles)), quantiles, ax)
+
+    def _adopt(
+        self, fitted: _core.TableModel, layout: Layout, names: list[str] | None
+    ) -> list[_core.Note]:
+        facts = fitted.facts()
+        self._fitted, self._layout = fitted, layout
+        self.n_features_in_ = layout.width
+        if names is not None:
+            self.feature_names_in_ = np.array(names, object)
+        self.levels_ = [None if levels is None else typed(levels) for levels in facts["levels"]]
+        self.target_type_ = facts["target_type"]
+        self.point_masses_ = facts["point_masses"]
+        self.effective_rows_ = facts["effective_rows"]
+        self.notes_ = [note.text for note in facts["notes"]]
+        return list(facts["notes"])
+
+    def _model(self) -> _core.TableModel:
         check_is_fitted(self)
-        at = None if held is None else float(encode(held, self.levels_[-1], "held"))
-        if at is not None and len(self.levels_) == 1:
-            raise ValueError("held is the value of a second given, and there is none")
-        return draw(self._fit, self._target_name, self._names, self.levels_, at, quantiles, ax)
-
-    def _table(self, X: Any, *, reset: bool) -> Any:
-        if issparse(X):
-            raise TypeError("sparse input is not supported; call toarray() first")
-        table = as_table(X)
-        if table.ndim == 1:
-            table = table.to_frame() if hasattr(table, "to_frame") else table[:, None]
-        if table.ndim != 2:
-            raise ValueError(f"X must be one column or [rows, columns], not {table.shape}")
-        # For its usual messages on tables without rows or columns.
-        check_array(np.broadcast_to(False, table.shape), ensure_min_samples=2 if reset else 0)
-        validate_data(self, table, reset=reset, skip_check_array=True)
-        return table
-
-    def _choose_columns(self) -> list[int]:
-        count, names = self.n_features_in_, list(getattr(self, "feature_names_in_", []))
-        wanted = range(count) if self.columns is None else self.columns
-        used = []
-        for column in [wanted] if isinstance(wanted, str | int) else wanted:
-            if column not in names and column not in range(count):
-                raise ValueError(f"X has no column {column!r}; it has {names or count}")
-            used.append(names.index(column) if column in names else int(column))
-        if not 1 <= len(used) <= 2:
-            raise ValueError(
-                f"there are {len(used)} given columns, and condop takes one or two; "
-                "choose them with columns="
-            )
-        return used
+        return self._fitted
 
     @staticmethod
-    def _vector(values: Any, name: str) -> Array:
-        array = numbers(values, name)
-        return np.ascontiguousarray(array if array.ndim == 1 else column_or_1d(array, warn=True))
+    def _add_weights(columns: Columns, sample_weight: Any) -> str:
+        if sample_weight is None:
+            return ""
+        name = unused("sample_weight", list(columns))
+        columns[name] = vector(sample_weight)
+        return name
 
-    def _encode(self, table: Any, indices: Sequence[int]) -> list[Array]:
-        return [
-            encode(column_of(table, i), levels, "X")
-            for i, levels in zip(indices, self.levels_, strict=True)
-        ]
+    def _scored(self, X: Any, y: Any, sample_weight: Any) -> tuple[_core.Frame, str]:
+        columns = self._layout.rows(X) | {self._fitted.facts()["target"]: vector(y)}
+        weights = self._add_weights(columns, sample_weight)
+        return frame_of(columns), weights
 
-    def _rows(self, X: Any) -> Array:
+    def _read(self, columns: Columns) -> tuple[_core.Queries, Shape]:
+        columns, shape = broadcast(columns)
+        queries, notes = self._fitted.read(frame_of(columns))
+        warn(notes)
+        return queries, shape
+
+    def _queries(self, given: Any) -> tuple[_core.Queries, Shape]:
         check_is_fitted(self)
-        return np.stack(self._encode(self._table(X, reset=False), self._used), axis=-1)
-
-    def _points(self, given: Any) -> Array:
-        """The queries, as [..., givens]."""
-        check_is_fitted(self)
-        count = len(self._used)
-        named = isinstance(given, Mapping) or hasattr(given, "columns")
-        if named and hasattr(self, "feature_names_in_"):
-            if absent := [name for name in self._names if name not in given]:
-                raise ValueError(f"given has no column {absent[0]!r}")
-            columns = [given[name] for name in self._names]
-        elif count == 1 and not named:
-            columns = [given]
-        else:
-            table = as_table(given)
-            if table.shape[-1:] != (count,):
-                raise ValueError(f"given needs a last axis of length {count}, not {table.shape}")
-            columns = [np.asarray(table)[..., i] for i in range(count)]
-        pairs = zip(columns, self.levels_, strict=True)
-        encoded = [encode(column, levels, "given") for column, levels in pairs]
-        return np.stack(np.broadcast_arrays(*encoded), axis=-1)
+        return self._read(self._layout.queries(given))
 
     def _evaluate(self, method: Callable[..., Array], values: ArrayLike, given: Any) -> Array:
-        array = np.asarray(values, dtype=np.float64)
-        if np.isnan(array).any():
-            raise ValueError("cannot evaluate at NaN")
-        return self._broadcast(method, array, self._points(given))
+        return self._pairs(method, floats(values), *self._queries(given))
 
-    def _broadcast(self, method: Callable[..., Array], values: Array, points: Array) -> Array:
-        shape, count = np.broadcast_shapes(values.shape, points.shape[:-1]), points.shape[-1]
-        result = method(
-            self._fit,
-            np.ascontiguousarray(np.broadcast_to(points, (*shape, count))).reshape(-1, count),
-            np.broadcast_to(values, shape).ravel(),
-        )
-        return result.reshape(result.shape[:-1] + shape)[()]
+    @staticmethod
+    def _pairs(
+        method: Callable[..., Array], values: Array, queries: _core.Queries, shape: Shape
+    ) -> Array:
+        rows, values = np.broadcast_arrays(np.arange(math.prod(shape)).reshape(shape), values)
+        result = method(queries, rows.flatten(), values.flatten())
+        return result.reshape(result.shape[:-1] + values.shape)[()]
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fit")
+        return hasattr(self, "_fitted")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        tags.input_tags.string = True
+        tags.input_tags.string = tags.input_tags.allow_nan = True
+        # The score is a log-likelihood, which scikit-learn's checks would judge as an R².
+        tags.regressor_tags.poor_score = True
         return tags
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> ConditionalDensity:
+        """Unlike a pickle, a copy keeps the rows: it shares the fit, which never changes."""
+        if self.__sklearn_is_fitted__():
+            memo[id(self._fitted)] = self._fitted
+        twin = object.__new__(type(self))
+        twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
+        return twin
+
+    def __copy__(self) -> ConditionalDensity:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds the rows and the operator, and is fitted again when it is loaded."""
-        state = dict(self.__dict__)
-        state.pop("_model", None)
-        if "_fit" in state:
-            state["_fit"] = (self._fit.rows(), self._model.to_bytes())
+        """A pickle holds the file of `save`, and so no rows."""
+        state = self.__dict__ | {"_pickle_version": PICKLE_VERSION}
+        if self.__sklearn_is_fitted__():
+            state |= {"_fitted": self._fitted.encode(), "_layout": dataclasses.asdict(self._layout)}
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        version = state.pop("_pickle_version", 1)
+        if version > PICKLE_VERSION:
+            raise ValueError(f"the pickle has format version {version}; upgrade condop")
+        if version == 1:
+            state = _pickles.from_0_2(state)
+        elif "_fitted" in state:
+            state["_fitted"] = _core.TableModel.parse(state["_fitted"])
+            state["_layout"] = Layout(**state["_layout"])
         self.__dict__.update(state)
-        if "_fit" in state:
-            (target, given, weight), model = state["_fit"]
-            self._model = _core.Model(model)
-            self._fit = _core.Fit(target, given, weight, *self._options, self._model)

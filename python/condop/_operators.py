@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._columns import Array, numbers
+from ._frames import Array, floats
 
 Range = tuple[float, float]
 
@@ -20,6 +20,13 @@ class Bound(NamedTuple):
     rhs: float
     holds: bool
     empty: bool
+
+
+def numbers(values: ArrayLike, name: str) -> Array:
+    array = floats(values)
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} holds NaN, infinity or masked values")
+    return array
 
 
 def given_first(joint: ArrayLike, target_axis: int) -> Array:

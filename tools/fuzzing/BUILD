@@ -6,6 +6,8 @@ condop_binary(
     srcs = ["fuzz_readers.cc"],
     tags = ["manual"],
     deps = [
+        "//estimator:table_model",
+        "//io:archive",
         "//io:table",
         "//io/arrays:npy",
         "//neural/kernels:model_file",

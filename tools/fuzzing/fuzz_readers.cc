@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "estimator/table_model.h"
+#include "io/archive.h"
 #include "io/arrays/npy.h"
 #include "io/table.h"
 #include "neural/kernels/model_file.h"
@@ -22,6 +24,19 @@ std::string AsFile(std::string_view bytes) {
   return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
+// Whatever loads must answer without a fault.
+void Ask(const estimator::TableModel& model) {
+  std::vector<estimator::Point> points = model.facts().typical_points;
+  points.resize(std::min<std::size_t>(points.size(), 2));
+  points.emplace_back(points[0].size(), -1);
+  for (const estimator::Point& point : points) {
+    const estimator::Answer answer = model.At(point);
+    (void)(answer.Mean() + answer.Mode() + answer.Cdf(answer.Quantile(0.3)));
+    (void)model.density().state().support.RowsNear(point);
+    for (std::size_t a = 0; a < point.size(); ++a) (void)model.schema().given[a].Show(point[a]);
+  }
+}
+
 void Read(std::string_view reader, std::string_view bytes) {
   if (reader == "table") {
     io::TableOptions options{.required = {"y"}, .optional = {"x"}, .missing = {"?", "-9"}};
@@ -30,6 +45,12 @@ void Read(std::string_view reader, std::string_view bytes) {
     io::DropIncomplete(columns);
   } else if (reader == "npy") {
     (void)io::InCOrder(io::ReadNpy(AsFile(bytes)));
+  } else if (reader == "fit") {
+    // Past the checksum too, which no mutation would get by.
+    Ask(estimator::TableModel::Parse(
+        bytes.starts_with(estimator::kFitMagic)
+            ? bytes
+            : io::Seal(estimator::kFitMagic, {estimator::kFitFormatVersion, std::string(bytes)})));
   } else {
     (void)kernels::ParseModel(bytes, kernels::InputKind::kSamples);
   }

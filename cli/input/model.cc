@@ -1,0 +1,93 @@
+#include "cli/input/model.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "cli/output/report.h"
+#include "io/file.h"
+#include "io/terminal/option_values.h"
+#include "table/names.h"
+
+namespace condop::cli {
+namespace {
+
+using estimator::TableModel;
+
+TableModel Load(const Arguments& a) {
+  TableModel model = [&] {
+    try {
+      return TableModel::Load(a.data);
+    } catch (const std::invalid_argument& error) {
+      if (TableModel::IsSaved(a.data)) throw;
+      Refuse("{}. A table needs --target and --given", error.what());
+    }
+  }();
+  const table::Schema& schema = model.schema();
+  const auto same = [](const std::string& typed, const std::vector<std::string>& names) {
+    return typed.empty() || std::ranges::equal(io::Words(typed), names, table::SameName) ||
+           (names.size() == 1 && table::SameName(typed, names[0]));
+  };
+  Require(same(a.target, {schema.target.name}) && same(a.given, schema.GivenNames()),
+          "{} is a saved fit of {:?} given {:?}; leave out --target and --given",
+          io::DisplayName(a.data), schema.target.name, fmt::join(schema.GivenNames(), ", "));
+  for (const auto& [option, value] : {std::pair("--weights", a.weights),
+                                      {"--bounds", a.bounds},
+                                      {"--model", a.model},
+                                      {"--target-type", a.target_type},
+                                      {"--categorical", a.categorical}}) {
+    Require(value.empty(), "{} is a saved fit, so {} has no effect; pass it to condop fit",
+            io::DisplayName(a.data), option);
+  }
+  return model;
+}
+
+TableModel Fit(const Arguments& a) {
+  Require(!a.given.empty(), "a table needs --given as well as --target");
+  estimator::FitOptions options{
+      .target = a.target, .given = {a.given}, .weights = a.weights, .spelling = SpellingOf(a)};
+  if (!a.target_type.empty()) options.target_type = estimator::TargetTypeNamed(a.target_type);
+  if (!a.bounds.empty())
+    std::tie(options.bounds.lower, options.bounds.upper) = io::Bounds("--bounds", a.bounds);
+  if (!a.model.empty()) options.model = estimator::Pretrained::Load(a.model);
+
+  // A column's own name may hold a comma.
+  const std::vector<std::string> as_one = options.Columns();
+  options.given = io::Words(a.given);
+  table::Frame frame = [&] {
+    const io::TableFile file(a.data, {as_one, options.Columns()});
+    if (file.required() == as_one) options.given = {a.given};
+    return ReadFrame(file);
+  }();
+  if (!a.categorical.empty())
+    options.categorical = table::FindColumn(options.given, a.categorical)
+                              ? std::vector{a.categorical}
+                              : io::Words(a.categorical);
+  TableModel model = TableModel::Fit(std::move(frame), options);
+  PrintNotes(model.notes());
+  return model;
+}
+
+}  // namespace
+
+TableModel OpenModel(const Arguments& arguments) {
+  return arguments.target.empty() || TableModel::IsSaved(arguments.data) ? Load(arguments)
+                                                                         : Fit(arguments);
+}
+
+table::Spelling SpellingOf(const Arguments& arguments) {
+  return {arguments.missing,
+          WithContext("--decimal", [&] { return table::DecimalNamed(arguments.decimal); })};
+}
+
+table::Frame ReadFrame(const io::TableFile& file, const std::vector<std::string>& optional) {
+  table::Frame frame = file.Read(optional);
+  if (file.row_names())
+    Note(fmt::format(
+        "the header of {} is one cell short, so each row's first cell is taken as its name",
+        file.name()));
+  return frame;
+}
+
+}  // namespace condop::cli

@@ -1,0 +1,20 @@
+// The table model that a command works on: fitted to DATA, or loaded from it.
+#pragma once
+
+#include "cli/arguments.h"
+#include "estimator/table_model.h"
+#include "io/csv/table_file.h"
+
+namespace condop::cli {
+
+// Prints the fit's notes. Refuses options that a saved fit has already settled.
+[[nodiscard]] estimator::TableModel OpenModel(const Arguments& arguments);
+
+// Of --missing and --decimal.
+[[nodiscard]] table::Spelling SpellingOf(const Arguments& arguments);
+
+// Its required columns and those of `optional` that it has, with a note on any row names.
+[[nodiscard]] table::Frame ReadFrame(const io::TableFile& file,
+                                     const std::vector<std::string>& optional = {});
+
+}  // namespace condop::cli

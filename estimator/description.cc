@@ -1,0 +1,74 @@
+#include "estimator/description.h"
+
+#include <fmt/ranges.h>
+
+#include "base/version.h"
+
+namespace condop::estimator {
+namespace {
+
+io::Json Shares(const Coverage& coverage) {
+  io::Json shares;
+  for (std::size_t k = 0; k < kCoverageLevels.size(); ++k)
+    shares[fmt::to_string(kCoverageLevels[k])] = coverage.shares[k];
+  return shares;
+}
+
+}  // namespace
+
+io::Json Shown(const table::Field& field, double value) {
+  return field.kind == table::Kind::kNumber ? io::Json(value) : io::Json(field.Show(value));
+}
+
+std::string DescribeTarget(const TableModel& model) {
+  const TargetFacts& facts = model.density().target_facts();
+  const std::size_t atoms = facts.point_masses.size();
+  std::string text = fmt::format("{} is read as {}", model.schema().target.name,
+                                 facts.discrete ? "discrete" : "continuous");
+  if (facts.discrete) {
+    text += fmt::format(", with {} value{}", atoms, atoms > 1 ? "s" : "");
+  } else if (atoms > 0) {
+    text += fmt::format(", with {} at {}", atoms > 1 ? "point masses" : "a point mass",
+                        fmt::join(facts.point_masses, ", "));
+  }
+  if (!model.schema().weights.empty())
+    text += fmt::format("; the effective sample size is {:.1f}", model.density().effective_rows());
+  return text;
+}
+
+io::Json About(const TableModel& model) {
+  const std::vector<std::string> given = model.schema().GivenNames();
+  const ConditionalDensity& density = model.density();
+  return {{"model_sha256", model.OperatorSha256()},
+          {"target", model.schema().target.name},
+          {"given", given.size() == 1 ? io::Json(given[0]) : io::Json(given)},
+          {"rows", density.state().target.rows()},
+          {"rows_left_out", model.facts().rows_left_out},
+          {"effective_rows", density.effective_rows()},
+          {"target_type", density.target_facts().Type()}};
+}
+
+io::Json CheckReport(const TableModel& model, const Diagnostics& result) {
+  io::Json json = {{"version", kVersion}};
+  json.update(About(model));
+  json.update({{"folds", result.folds}, {"rows_scored", result.coverage.rows}});
+  for (const auto& [name, scores] : result.Named()) {
+    json["log_score"][name] = scores.log_score;
+    json["crps"][name] = scores.crps;
+  }
+  json["coverage"] = Shares(result.coverage);
+  for (std::size_t a = 0; a < result.by_given.size(); ++a) {
+    const table::Field& field = model.schema().given[a];
+    for (const Coverage& group : result.by_given[a]) {
+      json["coverage_by_given"].push_back({{"given", field.name},
+                                           {"from", Shown(field, group.given.lower)},
+                                           {"to", Shown(field, group.given.upper)},
+                                           {"rows", group.rows},
+                                           {"coverage", Shares(group)}});
+    }
+  }
+  json["pit_histogram"] = result.pit;
+  return json;
+}
+
+}  // namespace condop::estimator

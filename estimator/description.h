@@ -1,0 +1,23 @@
+// A table model and its check, in the words and the JSON that both fronts give.
+#pragma once
+
+#include <string>
+
+#include "estimator/table_model.h"
+#include "io/json.h"
+
+namespace condop::estimator {
+
+// A number, or else the text of a date or a level.
+[[nodiscard]] io::Json Shown(const table::Field& field, double value);
+
+// How the target and the weights were read, as a sentence without its full stop.
+[[nodiscard]] std::string DescribeTarget(const TableModel& model);
+
+// The facts that every JSON result about a table starts with.
+[[nodiscard]] io::Json About(const TableModel& model);
+
+// docs/commands.md describes the keys.
+[[nodiscard]] io::Json CheckReport(const TableModel& model, const Diagnostics& result);
+
+}  // namespace condop::estimator

@@ -1,0 +1,32 @@
+// What a user may say of a fit to a table.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "estimator/options.h"
+#include "table/frame.h"
+
+namespace condop::estimator {
+
+struct FitOptions {
+  std::string target;
+  std::vector<std::string> given;
+  std::string weights;                   // A column of importance weights, if not empty.
+  std::vector<std::string> categorical;  // Givens that are categories, whatever their cells.
+  table::Spelling spelling;
+  TargetType target_type = TargetType::kAuto;
+  operators::Interval bounds = kWholeLine;  // The target's support.
+  std::optional<Pretrained> model;          // In place of the shipped operator.
+
+  // Those that a frame must have.
+  [[nodiscard]] std::vector<std::string> Columns() const {
+    std::vector<std::string> names = {target};
+    names.insert(names.end(), given.begin(), given.end());
+    if (!weights.empty()) names.push_back(weights);
+    return names;
+  }
+};
+
+}  // namespace condop::estimator

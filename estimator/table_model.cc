@@ -1,0 +1,286 @@
+#include "estimator/table_model.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <numeric>
+
+#include "base/error.h"
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "estimator/tables/typical_points.h"
+#include "io/file.h"
+#include "table/names.h"
+
+namespace condop::estimator {
+namespace {
+
+bool Missing(std::span<const double> given) {
+  return std::ranges::any_of(given, [](double value) { return std::isnan(value); });
+}
+
+Queries ByRow(std::span<const std::vector<double>* const> columns) {
+  Queries queries{columns.size(), std::vector<double>(columns.size() * columns[0]->size())};
+  for (std::size_t a = 0; a < columns.size(); ++a) {
+    for (std::size_t i = 0; i < columns[a]->size(); ++i)
+      queries.values[i * columns.size() + a] = (*columns[a])[i];
+  }
+  return queries;
+}
+
+void AddNotes(const ConditionalDensity& density, const table::Schema& schema, table::Notes& notes) {
+  for (int a = 0; a < density.givens(); ++a) {
+    if (!density.given(a).constant()) continue;
+    notes.push_back({fmt::format(
+        "{} is the same in every row, so {} {}", schema.given[a].name,
+        density.givens() == 1 ? "this is the unconditional distribution of" : "it says nothing of",
+        schema.target.name)});
+  }
+  if (const std::int64_t remote = density.target_facts().remote_rows; remote > 0) {
+    notes.push_back({fmt::format(
+        "{} of the values of {} lie very far from the rest, and count only as lying in a tail",
+        remote, schema.target.name)});
+  }
+}
+
+}  // namespace
+
+struct TableModel::State {
+  // What refitting needs.
+  struct Training {
+    Samples rows;
+    Options options;
+  };
+
+  State(TableFacts facts, ConditionalDensity density)
+      : facts(std::move(facts)), density(std::move(density)) {}
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() { delete bands.load(); }
+
+  [[nodiscard]] const Training& TrainingFor(std::string_view what) const {
+    Require(training.has_value(),
+            "{} the table's rows, and a saved fit has none; fit the table again", what);
+    return *training;
+  }
+
+  // Made on first use. No lock is held meanwhile, since a fork would leave it held in the child.
+  [[nodiscard]] const Bands& FitBands() const {
+    if (bands.load() == nullptr) {
+      const auto& [rows, options] = TrainingFor("bands need");
+      auto made = std::make_unique<const Bands>(density, rows, options);
+      const Bands* none = nullptr;
+      if (bands.compare_exchange_strong(none, made.get())) return *made.release();
+    }
+    return *bands.load();
+  }
+
+  TableFacts facts;
+  ConditionalDensity density;
+  std::optional<Training> training;
+  std::string operator_sha256;  // Of a saved fit. Hashing would slow a fresh one.
+  table::Notes notes;
+  mutable std::atomic<const Bands*> bands = nullptr;
+};
+
+TableModel TableModel::Fit(table::Frame frame, const FitOptions& options) {
+  return WithContext(std::string(frame.origin.name), [&] {
+    CheckGivenCount(options.given.size());
+    table::Notes notes;
+    TrainingTable table = ReadTrainingTable(std::move(frame), options, notes);
+    return FitRows(std::move(table), options, std::move(notes));
+  });
+}
+
+TableModel TableModel::Fit(TrainingTable table, const FitOptions& options) {
+  CheckGivenCount(table.schema.given.size());
+  Require(table.schema.given.size() == table.rows.given.size(),
+          "the schema has other givens than the rows");
+  return FitRows(std::move(table), options, {});
+}
+
+TableModel TableModel::FitRows(TrainingTable table, const FitOptions& options, table::Notes notes) {
+  const int givens = static_cast<int>(table.schema.given.size());
+  Options plain{
+      options.target_type, options.bounds, {}, options.model.value_or(Pretrained::Shipped(givens))};
+  for (int a = 0; a < givens; ++a)
+    plain.category[a] = table.schema.given[a].kind == table::Kind::kCategory;
+  Samples rows = Checked(std::move(table.rows), plain);
+  ConditionalDensity density(rows, plain);
+  AddNotes(density, table.schema, notes);
+  TableFacts facts{std::move(table.schema), options.target_type, options.bounds,
+                   table.rows_left_out, TypicalPoints(rows, density.state().support)};
+  auto state = std::make_shared<State>(std::move(facts), std::move(density));
+  state->training = {std::move(rows), std::move(plain)};
+  state->notes = std::move(notes);
+  return TableModel(std::move(state));
+}
+
+std::string TableModel::Encode() const {
+  return EncodeFit({facts(), OperatorSha256(), density().state()});
+}
+
+void TableModel::Save(const std::filesystem::path& path) const { io::WriteFile(path, Encode()); }
+
+TableModel TableModel::Parse(std::string_view bytes) {
+  SavedFit fit = ParseFit(bytes);
+  auto state = std::make_shared<State>(std::move(fit.table),
+                                       ConditionalDensity::From(std::move(fit.density)));
+  state->operator_sha256 = std::move(fit.operator_sha256);
+  return TableModel(std::move(state));
+}
+
+TableModel TableModel::Load(const std::filesystem::path& path) {
+  io::InputFile file(path);
+  std::string bytes;
+  // A large table that was passed by mistake is not read to its end.
+  if (file.AppendTo(bytes, kFitMagic.size()) && bytes == kFitMagic) bytes += file.ReadRest();
+  return WithContext(io::DisplayName(path), [&] { return Parse(bytes); });
+}
+
+bool TableModel::IsSaved(const std::filesystem::path& path) {
+  std::error_code absent;
+  if (path == "-" || !std::filesystem::is_regular_file(path, absent)) return false;
+  std::string start;
+  io::InputFile(path).AppendTo(start, kFitMagic.size());
+  return start == kFitMagic;
+}
+
+NewRows TableModel::Read(table::Frame frame, const table::Spelling& more) const {
+  return WithContext(std::string(frame.origin.name), [&] {
+    const std::size_t givens = schema().given.size();
+    const std::vector<std::string> names = frame.Names();
+    const std::optional<std::size_t> target = table::FindColumn(names, schema().target.name);
+    // A given's name may differ from the target's in letter case alone.
+    const bool has_target =
+        target && std::ranges::none_of(schema().given, [&](const table::Field& field) {
+          return table::FindColumn(names, field.name) == target;
+        });
+    NewRows rows;
+    std::vector<table::Column> columns = schema().Read(
+        std::move(frame), std::vector(has_target ? 1 : 0, schema().target.name), more, rows.notes);
+    std::vector<const std::vector<double>*> values;
+    for (std::size_t a = 0; a < givens; ++a) values.push_back(&columns[a].values);
+    rows.given = ByRow(values);
+    if (has_target) rows.target = std::move(columns.back().values);
+    return rows;
+  });
+}
+
+Status TableModel::StatusAt(const Point& given) const {
+  if (Missing(given)) return Status::kMissing;
+  return density().Extrapolates(given) ? Status::kExtrapolated : Status::kOk;
+}
+
+Answer TableModel::At(const Point& given, std::optional<double> confidence) const {
+  Answer answer{StatusAt(given)};
+  if (answer.status == Status::kMissing) return answer;
+  answer.distribution = density().At(given);
+  if (confidence) answer.band = state_->FitBands().At(given, *confidence);
+  return answer;
+}
+
+void TableModel::ForEachAnswer(
+    const Queries& queries, std::optional<double> confidence,
+    const std::function<void(const Answer&, std::span<const std::size_t>)>& visit) const {
+  if (confidence) (void)state_->FitBands();  // Once, and not by each thread.
+  ForEachDistinct(queries, [&](const Point& given, std::span<const std::size_t> rows) {
+    visit(At(given, confidence), rows);
+  });
+}
+
+std::vector<double> TableModel::Means(const Queries& queries) const {
+  std::vector<double> means(queries.size());
+  ForEachAnswer(queries, {}, [&](const Answer& answer, std::span<const std::size_t> rows) {
+    const double mean = answer.Mean();
+    for (const std::size_t row : rows) means[row] = mean;
+  });
+  return means;
+}
+
+std::vector<double> TableModel::Quantiles(const Queries& queries,
+                                          std::span<const double> levels) const {
+  std::vector<double> quantiles(queries.size() * levels.size());
+  ForEachAnswer(queries, {}, [&](const Answer& answer, std::span<const std::size_t> rows) {
+    for (std::size_t k = 0; k < levels.size(); ++k) {
+      const double quantile = answer.Quantile(levels[k]);
+      for (const std::size_t row : rows) quantiles[row * levels.size() + k] = quantile;
+    }
+  });
+  return quantiles;
+}
+
+std::vector<double> TableModel::Sample(const Queries& queries, std::size_t count,
+                                       Random& random) const {
+  constexpr std::int64_t kTaskDraws = 1 << 14;
+  Require(count <= kMaxDraws / std::max<std::size_t>(1, queries.size()), "there are over {} draws",
+          kMaxDraws);
+  std::vector<double> draws;
+  draws.reserve(queries.size() * count);
+  for (std::size_t row = 0; row < queries.size(); ++row) {
+    const bool missing = Missing(queries.Row(row));
+    for (std::size_t k = 0; k < count; ++k) {
+      if (draws.size() % kTaskDraws == 0) CheckInterrupt();
+      draws.push_back(missing ? NAN : random.Uniform());
+    }
+  }
+  ForEachAnswer(queries, {}, [&](const Answer& answer, std::span<const std::size_t> rows) {
+    ParallelRanges(static_cast<std::int64_t>(rows.size() * count), kTaskDraws,
+                   [&](std::size_t begin, std::size_t end) {
+                     for (std::size_t k = begin; k < end; ++k) {
+                       double& draw = draws[rows[k / count] * count + k % count];
+                       draw = answer.Quantile(draw);
+                     }
+                   });
+  });
+  return draws;
+}
+
+double TableModel::Score(table::Frame frame, const std::string& weights,
+                         table::Notes& notes) const {
+  const Samples test = WithContext(std::string(frame.origin.name), [&] {
+    return ReadTestRows(std::move(frame), schema(), weights, notes);
+  });
+  std::vector<const std::vector<double>*> columns;
+  for (const std::vector<double>& column : test.given) columns.push_back(&column);
+  std::vector<double> terms(test.size());
+  ForEachAnswer(ByRow(columns), {}, [&](const Answer& answer, std::span<const std::size_t> rows) {
+    for (const std::size_t row : rows) terms[row] = answer.LogLikelihood(test.target[row]);
+  });
+  double sum = 0;
+  double total = 0;
+  for (std::int64_t i = 0; i < test.size(); ++i) {
+    sum += test.Weight(i) * terms[i];
+    total += test.Weight(i);
+  }
+  return sum / total;
+}
+
+Diagnostics TableModel::Check() const {
+  const auto& [rows, options] = state_->TrainingFor("a check needs");
+  return Diagnose(rows, options);
+}
+
+Diagnostics TableModel::Check(table::Frame test, const std::string& weights,
+                              table::Notes& notes) const {
+  const auto& [rows, options] = state_->TrainingFor("a check needs");
+  return Diagnose(rows, options, WithContext(std::string(test.origin.name), [&] {
+                    return ReadTestRows(std::move(test), schema(), weights, notes);
+                  }));
+}
+
+const TableFacts& TableModel::facts() const { return state_->facts; }
+
+const ConditionalDensity& TableModel::density() const { return state_->density; }
+
+const Samples* TableModel::rows() const {
+  return state_->training ? &state_->training->rows : nullptr;
+}
+
+const table::Notes& TableModel::notes() const { return state_->notes; }
+
+std::string TableModel::OperatorSha256() const {
+  return state_->training ? state_->training->options.model->Hash() : state_->operator_sha256;
+}
+
+}  // namespace condop::estimator

@@ -1,0 +1,156 @@
+#include "estimator/table_model.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/archive.h"
+#include "io/file.h"
+#include "tools/testing/testing.h"
+
+namespace condop::estimator {
+namespace {
+
+using table::Frame;
+using table::RawColumn;
+using testing::Near;
+
+// x is 0 in a third of the rows, and else 10 plus `slope` y, plus 10 at the level b, plus noise.
+Frame Shops(int rows, double slope = 1) {
+  Random random{1};
+  std::vector<double> x;
+  std::vector<double> y;
+  std::vector<std::string> kind;
+  for (int i = 0; i < rows; ++i) {
+    y.push_back(random.Uniform(0, 4));
+    kind.emplace_back(i % 2 == 0 ? "a" : "b");
+    x.push_back(i % 3 == 0 ? 0 : 10 + slope * y.back() + 10 * (i % 2) + random.Normal());
+  }
+  return {{RawColumn("x", x), RawColumn("y", y), RawColumn("kind", kind)}};
+}
+
+bool SameBits(const operators::Univariate& a, const operators::Univariate& b) {
+  return a.nodes() == b.nodes() && a.density() == b.density() && a.Mass(0) == b.Mass(0);
+}
+
+TEST_CASE("New rows are matched by name, and a missing cell affects its row alone") {
+  const TableModel model = TableModel::Fit(Shops(2000), {"x", {"y", "kind"}});
+  const NewRows rows = model.Read({{RawColumn("KIND", std::vector<std::string>{"B", "a", "c", ""}),
+                                    RawColumn("y", {3, 1, 1, NAN})}});
+  const std::vector<double> means = model.Means(rows.given);
+  CHECK(means[0] == Near(23 * 2.0 / 3, 1));
+  CHECK(means[1] == Near(11 * 2.0 / 3, 1));
+  CHECK(model.StatusAt(rows.given[2]) == Status::kExtrapolated);
+  CHECK(model.StatusAt(rows.given[3]) == Status::kMissing);
+  CHECK(std::isnan(means[3]));
+  CHECK_REFUSES(model.At({8}), "each needs one value");
+}
+
+TEST_CASE("A saved fit answers bit for bit, and saves to the same bytes") {
+  // With views, with residuals, with a refinement, and with two givens.
+  for (const auto& [rows, slope, given] : {std::tuple(300, 1.0, std::vector<std::string>{"y"}),
+                                           {2000, 100.0, {"y"}},
+                                           {9000, 1.0, {"y"}},
+                                           {2000, 100.0, {"kind", "y"}}}) {
+    const TableModel fresh = TableModel::Fit(Shops(rows, slope), {"x", given});
+    const TableModel saved = TableModel::Parse(fresh.Encode());
+    CHECK(saved.rows() == nullptr);
+    CHECK((saved.Encode() == fresh.Encode()));
+    for (const double value : {-1.0, 0.0, 1.0, 2.7}) {
+      const Point point(given.size(), value);
+      CHECK(SameBits(*saved.At(point).distribution, *fresh.At(point).distribution));
+      CHECK(saved.StatusAt(point) == fresh.StatusAt(point));
+    }
+  }
+}
+
+TEST_CASE("A truncated, damaged or later fit is refused") {
+  const std::string bytes = TableModel::Fit(Shops(100), {"x", {"y"}}).Encode();
+  for (std::size_t at = 1; at < bytes.size(); at += 1 + at / 50) {
+    CHECK_REFUSES(TableModel::Parse(bytes.substr(0, at)), "truncated");
+    std::string damaged = bytes;
+    damaged[at] ^= 1;
+    CHECK_REFUSES(TableModel::Parse(damaged), "damaged");
+  }
+  io::Envelope envelope = io::Unseal(kFitMagic, bytes);
+  envelope.version = kFitFormatVersion + 1;
+  CHECK_REFUSES(TableModel::Parse(io::Seal(kFitMagic, envelope)), "upgrade condop");
+}
+
+// These files are never regenerated. The quantiles are those of release 0.2 on their tables.
+TEST_CASE("A fit of format 1 keeps its answers") {
+  const TableModel one = TableModel::Load("estimator/testdata/commutes_1.condop");
+  CHECK(one.At({8}).Quantile(0.5) == Near(38.16445, 1e-4));
+  const TableModel two = TableModel::Load("estimator/testdata/claims_1.condop");
+  CHECK(two.schema().given[1].levels[0] == "car");
+  CHECK(two.At({30, 0}).Quantile(0.95) == Near(1720.511, 0.01));
+}
+
+TEST_CASE("Rows are counted near a point to within a few, without keeping them") {
+  Random random{2};
+  Samples samples{.given = {{}, {}}};
+  for (int i = 0; i < 20'000; ++i) {
+    samples.target.push_back(0);
+    samples.given[0].push_back(random.Normal());
+    samples.given[1].push_back(samples.given[0].back() + random.Normal());
+  }
+  const Support support = FitSupport(samples, {false, false});
+  CHECK(support.given[0].knots.size() < 400);
+  for (const double y : {-3.5, -1.0, 0.0, 2.0}) {
+    std::array<double, 2> exact{};
+    for (std::int64_t i = 0; i < samples.size(); ++i) {
+      if (!support.given[0].Near(samples.given[0][i], y)) continue;
+      ++exact[0];
+      exact[1] += support.given[1].Near(samples.given[1][i], y) ? 1 : 0;
+    }
+    CHECK(support.given[0].RowsWithin(y, support.given[0].radius()) ==
+          Near(exact[0], 2 + exact[0] / 50));
+    CHECK(support.RowsNear({y, y}) == Near(exact[1], 3 + exact[1] / 10));
+  }
+}
+
+TEST_CASE("A pair of levels that no row has is extrapolated") {
+  Samples samples{.given = {{}, {}}};
+  for (int i = 0; i < 400; ++i) {
+    samples.target.push_back(i);
+    for (std::vector<double>& column : samples.given) column.push_back(i % 20);
+  }
+  const Support support = FitSupport(samples, {true, true});
+  CHECK_FALSE(support.Extrapolates({2, 2}));
+  CHECK(support.Extrapolates({2, 3}));
+  CHECK(support.RowsNear({2, 2}) == 20);
+}
+
+// It knows the target only at the givens of its own rows.
+struct Memoriser final : Conditional {
+  Samples rows;
+  TargetFacts facts;
+
+  [[nodiscard]] operators::Univariate At(const Point& given) const override {
+    const auto seen = std::ranges::find(rows.given[0], given[0]);
+    if (seen == rows.given[0].end()) return {{0, 1}, {1, 1}};
+    return {{rows.target[seen - rows.given[0].begin()]}, {0}};
+  }
+  [[nodiscard]] const TargetFacts& target_facts() const override { return facts; }
+};
+
+TEST_CASE("A check refits its method, so one that memorises gains nothing") {
+  Random random{3};
+  Samples samples{.given = {{}}};
+  for (int i = 0; i < 1000; ++i) {
+    samples.target.push_back(random.Uniform());
+    samples.given[0].push_back(i);
+  }
+  samples = Canonical(samples);
+  const Fitter fit = [](Samples rows) {
+    auto fitted = std::make_unique<Memoriser>();
+    fitted->rows = std::move(rows);
+    return fitted;
+  };
+  CHECK(Diagnose(samples, {false}, fit).ours.log_score == Near(std::log(32), 0.03));
+  CHECK(Diagnose(samples, {false}, fit, samples).ours.log_score == Near(0, 0.01));
+}
+
+}  // namespace
+}  // namespace condop::estimator

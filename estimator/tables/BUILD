@@ -1,0 +1,48 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = [
+    "//:programs",
+    "//estimator:__subpackages__",
+])
+
+cc_library(
+    name = "fit_file",
+    srcs = ["fit_file.cc"],
+    hdrs = ["fit_file.h"],
+    implementation_deps = [
+        "//base:error",
+        "//io:archive",
+    ],
+    deps = [
+        "//estimator:conditional_density",
+        "//table:schema",
+    ],
+)
+
+cc_library(
+    name = "rows",
+    srcs = ["rows.cc"],
+    hdrs = ["rows.h"],
+    implementation_deps = [
+        "//base:error",
+        "//estimator:conditional_density",
+        "//estimator/columns:categories",
+        "//table:level_encoder",
+        "//table:names",
+        "@deps//:boost",
+        "@deps//:fmt",
+    ],
+    deps = [
+        "//estimator:fit_options",
+        "//estimator:samples",
+        "//table:schema",
+    ],
+)
+
+cc_library(
+    name = "typical_points",
+    srcs = ["typical_points.cc"],
+    hdrs = ["typical_points.h"],
+    implementation_deps = ["//base:sort"],
+    deps = ["//estimator/columns:support"],
+)

@@ -1,0 +1,109 @@
+#include "estimator/tables/fit_file.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "io/archive.h"
+
+// These lists are the format. A change to one is a new version, which reads the old ones by
+// asking archive.version().
+
+namespace condop::operators {
+
+void Fields(auto& archive, Interval& s) {
+  archive(s.lower, s.upper);
+  Require(s.lower <= s.upper, "an interval's ends are out of order");
+}
+
+}  // namespace condop::operators
+
+namespace condop::table {
+
+void Fields(auto& archive, Field& s) { archive(s.name, s.kind, s.levels, s.decimal); }
+void Fields(auto& archive, Spelling& s) { archive(s.missing, s.decimal); }
+void Fields(auto& archive, Schema& s) { archive(s.target, s.given, s.weights, s.spelling); }
+
+}  // namespace condop::table
+
+namespace condop::estimator {
+
+void Fields(auto& archive, ColumnSummary::Knot& s) { archive(s.value, s.below, s.through); }
+void Fields(auto& archive, ColumnSummary& s) { archive(s.knots, s.gaps, s.category, s.bandwidth); }
+void Fields(auto& archive, Support::Cell& s) { archive(s.first, s.second, s.rows); }
+void Fields(auto& archive, Support& s) { archive(s.given, s.rank_cells, s.cells); }
+void Fields(auto& archive, Categories& s) { archive(s.levels, s.codes, s.one_by_one); }
+void Fields(auto& archive, Segment& s) { archive(s.lower, s.part); }
+void Fields(auto& archive, TargetFacts& s) {
+  archive(s.point_masses, s.discrete, s.resolution, s.remote_rows);
+}
+
+void Fields(auto& archive, LogDensitySpline::Reference& s) { archive(s.nodes, s.density); }
+void Fields(auto& archive, LogDensitySpline::Layer& s) {
+  archive(s.target_cells, s.given_cells, s.coefficients);
+}
+void Fields(auto& archive, LogDensitySpline::State& s) { archive(s.target, s.given, s.layers); }
+void Fields(auto& archive, LocationSpline::Axis& s) {
+  archive(s.centre, s.scale, s.range, s.stretched);
+}
+void Fields(auto& archive, LocationSpline& s) {
+  archive(s.axes, s.knots, s.centre, s.scale, s.range, s.coefficients);
+}
+void Fields(auto& archive, Bend& s) { archive(s.centre, s.scale, s.amount); }
+void Fields(auto& archive, MixtureConditional::Axis& s) {
+  archive(s.categories, s.typical, s.constant);
+}
+void Fields(auto& archive, MixtureConditional::View& s) { archive(s.bend, s.density); }
+void Fields(auto& archive, MixtureConditional::Residual& s) {
+  archive(s.location, s.density, s.share);
+}
+void Fields(auto& archive, MixtureConditional::Part& s) { archive(s.bounds, s.views, s.residual); }
+void Fields(auto& archive, MixtureConditional& s) {
+  archive(s.axes, s.segments, s.labels, s.parts, s.facts);
+}
+
+void Fields(auto& archive, ConditionalDensity::State& s) {
+  archive(s.effective_rows, s.target, s.support, s.mixture);
+}
+void Fields(auto& archive, TableFacts& s) {
+  archive(s.schema, s.target_type, s.bounds, s.rows_left_out, s.typical_points);
+}
+void Fields(auto& archive, SavedFit& s) { archive(s.table, s.operator_sha256, s.density); }
+
+void SavedFit::Validate() const {
+  const std::vector<table::Field>& given = table.schema.given;
+  Require(given.size() == density.support.given.size() &&
+              table.target_type <= TargetType::kDiscrete && !table.typical_points.empty() &&
+              std::ranges::all_of(table.typical_points,
+                                  [&](const Point& p) { return p.size() == given.size(); }),
+          "its columns do not agree");
+  for (std::size_t a = 0; a < given.size(); ++a) {
+    Require(given[a].kind <= table::Kind::kCategory &&
+                (given[a].kind == table::Kind::kCategory) == density.support.given[a].category,
+            "the type of {:?} is wrong", given[a].name);
+  }
+}
+
+std::string EncodeFit(const SavedFit& fit) {
+  io::ArchiveWriter archive(kFitFormatVersion);
+  archive(fit);
+  return io::Seal(kFitMagic, archive.envelope());
+}
+
+SavedFit ParseFit(std::string_view bytes) {
+  constexpr std::string_view kDamaged = "the saved fit is truncated or damaged";
+  Require(!bytes.empty(), "the file is empty, so not a saved fit");
+  Require(bytes.starts_with(kFitMagic) || kFitMagic.starts_with(bytes),
+          "not a saved fit, or damaged at its start");
+  const io::Envelope envelope = WithContext(kDamaged, [&] { return io::Unseal(kFitMagic, bytes); });
+  Require(envelope.version >= 1 && envelope.version <= kFitFormatVersion,
+          "the saved fit has format version {}, and this release reads up to {}; upgrade condop",
+          envelope.version, kFitFormatVersion);
+  return WithContext(kDamaged, [&] {
+    io::ArchiveReader archive(envelope);
+    auto fit = archive.Read<SavedFit>();
+    Require(archive.done(), "bytes follow its contents");
+    return fit;
+  });
+}
+
+}  // namespace condop::estimator

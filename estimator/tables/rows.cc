@@ -1,0 +1,158 @@
+#include "estimator/tables/rows.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <cmath>
+#include <map>
+
+#include "base/error.h"
+#include "estimator/columns/categories.h"
+#include "estimator/conditional_density.h"
+#include "table/level_encoder.h"
+#include "table/names.h"
+
+namespace condop::estimator {
+namespace {
+
+using table::Column;
+using table::Kind;
+
+// A spreadsheet's row of totals would pass for one more observation.
+void RefuseTotalRow(std::span<const Column> columns, const Column& target) {
+  std::ptrdiff_t last = std::ssize(target.values) - 1;
+  while (last >= 0 && std::isnan(target.values[last])) --last;
+  for (const Column& column : columns) {
+    // A row that is left out anyway does no harm.
+    if (last < 0 || std::isnan(column.values[last])) return;
+  }
+  for (const Column& column : columns) {
+    if (column.kind != Kind::kNumber) continue;
+    double sum = 0;
+    double largest = 0;
+    for (std::ptrdiff_t i = 0; i < last; ++i) {
+      if (std::isnan(column.values[i])) continue;
+      sum += column.values[i];
+      largest = std::max(largest, std::abs(column.values[i]));
+    }
+    if (std::abs(sum) > 3 * largest && std::abs(column.values[last] / sum - 1) < 1e-4) {
+      Refuse("the last row looks like a total: its {}, {}, is the sum of the rows above; delete it",
+             column.name, column.values[last]);
+    }
+  }
+}
+
+// The columns are the givens, the target and any weights. Returns how many rows were incomplete.
+std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, table::Notes& notes) {
+  RefuseTotalRow(std::span(columns).first(givens + 1), columns[givens]);
+  std::vector<std::string> lacking;
+  for (const Column& column : columns) {
+    if (std::ranges::any_of(column.values, [](double v) { return std::isnan(v); }))
+      lacking.push_back(column.name);
+  }
+  const std::size_t left_out = lacking.empty() ? 0 : table::DropIncomplete(columns);
+  if (left_out > 0) {
+    notes.push_back({fmt::format("left out {} of {} rows, where {} is missing", left_out,
+                                 left_out + columns[0].values.size(), fmt::join(lacking, " or ")),
+                     /*warning=*/true});
+  }
+  if (columns.size() > givens + 1) {
+    CheckWeights(columns.back().values);
+    std::ranges::replace(columns.back().values, 0.0, NAN);
+    table::DropIncomplete(columns);
+  }
+  return static_cast<std::int64_t>(left_out);
+}
+
+Samples ToSamples(std::vector<Column>& columns, std::size_t givens) {
+  Samples samples{std::move(columns[givens].values)};
+  for (std::size_t a = 0; a < givens; ++a) samples.given.push_back(std::move(columns[a].values));
+  if (columns.size() > givens + 1) samples.weight = std::move(columns.back().values);
+  return samples;
+}
+
+// Names, and amounts with units, would pass for a category and say nothing.
+void CheckCategory(const Column& column, bool declared, const table::Origin& origin,
+                   table::Notes& notes) {
+  const std::int64_t levels = std::ssize(column.levels);
+  const std::int64_t rows = std::ssize(column.values);
+  if (levels == 0) return;
+  Require(levels <= kMaxLevels && (declared || 2 * levels <= rows || rows < kMinRows),
+          "the column {:?} has {} different texts in {} rows, such as {:.60?}: too many for a "
+          "category. Units are not read as numbers, and dates are read in the form 2021-07-20",
+          column.name, levels, rows, column.levels[0]);
+  constexpr std::int64_t kListed = 8;
+  notes.push_back(
+      {fmt::format("{} is read as a category with {} levels: {:.40?}{}", column.name, levels,
+                   fmt::join(std::span(column.levels).first(std::min(levels, kListed)), ", "),
+                   levels > kListed ? ", ..." : "")});
+  // They may be slips of the hand, or as different as the genotypes Aa and aa.
+  std::map<std::string, std::string_view> alike;
+  for (const std::string& level : column.levels) {
+    const auto [other, first] = alike.emplace(
+        table::Meaning(boost::trim_right_copy_if(level, boost::is_any_of(". "))), level);
+    if (!first) {
+      notes.push_back(
+          {fmt::format(
+               "{:?} and {:?} are kept apart as levels of {}; if they are one, spell them alike",
+               other->second, level, column.name),
+           /*warning=*/true});
+    }
+    if (table::ParseCell(level).form == table::Cell::Form::kMissingWord) {
+      notes.push_back(
+          {fmt::format("{:?} is a level of {}; if it marks a missing value, pass it to {}", level,
+                       column.name, origin.Option("missing"))});
+    }
+  }
+}
+
+}  // namespace
+
+TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
+                                table::Notes& notes) {
+  const std::size_t givens = options.given.size();
+  std::vector<table::Request> requests;
+  for (const std::string& name : options.given) requests.push_back({name, table::Content::kEither});
+  for (const std::string& name : options.categorical) {
+    const std::optional<std::size_t> a = table::FindColumn(options.given, name);
+    Require(a.has_value(), "{}: {:?} is not a given column", frame.origin.Option("categorical"),
+            name);
+    requests[*a].content = table::Content::kText;
+  }
+  requests.push_back({options.target});
+  if (!options.weights.empty()) requests.push_back({options.weights});
+
+  const table::Origin origin = frame.origin;
+  std::vector<bool> declared;
+  for (const table::RawColumn& column : frame.columns) declared.push_back(column.category);
+  std::vector<Column> columns = TakeColumns(std::move(frame), requests, options.spelling, notes);
+  TrainingTable result{.schema = {.target = columns[givens].field(), .spelling = options.spelling},
+                       .rows_left_out = KeepUsable(columns, givens, notes)};
+  for (std::size_t a = 0; a < givens; ++a) {
+    Column& column = columns[a];
+    DropUnusedLevels(column);
+    CheckCategory(column, declared[column.index] || requests[a].content == table::Content::kText,
+                  origin, notes);
+    if (column.kind == Kind::kTime)
+      notes.push_back(
+          {fmt::format("{} is read as dates and times, and shown in UTC", column.name)});
+    result.schema.given.push_back(column.field());
+  }
+  if (!options.weights.empty()) result.schema.weights = columns.back().name;
+  result.rows = ToSamples(columns, givens);
+  return result;
+}
+
+Samples ReadTestRows(table::Frame frame, const table::Schema& schema, const std::string& weights,
+                     table::Notes& notes) {
+  std::vector<std::string> numbers = {schema.target.name};
+  if (!weights.empty() && table::FindColumn(frame.Names(), weights)) numbers.push_back(weights);
+  std::vector<Column> columns = schema.Read(std::move(frame), numbers, {}, notes);
+  KeepUsable(columns, schema.given.size(), notes);
+  Require(!columns[0].values.empty(), "there is no complete row to score");
+  return ToSamples(columns, schema.given.size());
+}
+
+}  // namespace condop::estimator

@@ -1,0 +1,26 @@
+// From a frame to the rows that a fit or a score uses, with notes on what was left out.
+#pragma once
+
+#include <cstdint>
+
+#include "estimator/fit_options.h"
+#include "estimator/samples.h"
+#include "table/schema.h"
+
+namespace condop::estimator {
+
+struct TrainingTable {
+  table::Schema schema;
+  Samples rows;  // Complete ones, of positive weight. A category's values index its levels.
+  std::int64_t rows_left_out = 0;
+};
+
+// Refuses a last row of totals, and a category whose levels seem to name single rows.
+[[nodiscard]] TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
+                                              table::Notes& notes);
+
+// The complete rows of another table. They are weighted if it has the column `weights`.
+[[nodiscard]] Samples ReadTestRows(table::Frame frame, const table::Schema& schema,
+                                   const std::string& weights, table::Notes& notes);
+
+}  // namespace condop::estimator
