@@ -122,6 +122,9 @@ condop_binary(
         data = [
             name + ".py",
             "peers.py",
+            "scoring.py",
+            "wide.py",
+            "wide_peers.py",
             "//cli:condop",
         ],
     )

@@ -1,7 +1,8 @@
 """Scores condop and its peers on held-out rows of a folder of tables.
 
 The folder's index.tsv has the columns file, target and given. A second given is the table's first
-other numeric column with over ten values that is not a row number.
+other numeric column with over ten values that is not a row number. With --wide or --uci, `given`
+lists many columns.
 """
 
 import argparse
@@ -19,10 +20,13 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 import peers
+import wide
+import wide_peers
 from peers import Array
+from scoring import SCORED_BINS, bin_bounds, edges_between, leads, log_scores
 
 SIZES, TEST_ROWS, FEWEST_TEST_ROWS = (100, 1000, 20000), 1000, 80
-FINE_BINS, SCORED_BINS, UNIFORM_SHARE = 128, 32, 1e-3
+FINE_BINS = 128
 
 
 @dataclass
@@ -55,26 +59,9 @@ def cases(folder: Path, size: int, givens: int) -> Iterator[Case]:
             yield Case(entry.file, shuffled[:size], shuffled[size:][:TEST_ROWS], rows[:, 0])
 
 
-def edges_between(targets: Array, bins: int) -> Array:
-    """Of bins with about equal counts. No value lies on one, so a spike earns nothing."""
-    distinct = np.unique(targets)
-    cuts = np.quantile(targets, np.linspace(0, 1, bins + 1)[1:-1], method="lower")
-    above = np.unique(np.searchsorted(distinct, cuts, "right").clip(1, len(distinct) - 1))
-    return np.asarray((distinct[above - 1] + distinct[above]) / 2)
-
-
-def bin_bounds(cdf: Array, edges: Array, truth: Array) -> tuple[Array, Array]:
-    """The CDF at both ends of each true value's bin."""
-    padded = np.pad(cdf, ((0, 0), (1, 1)), constant_values=((0, 0), (0, 1)))
-    rows, bins = np.arange(len(truth)), np.searchsorted(edges, truth)
-    return padded[rows, bins], padded[rows, bins + 1]
-
-
 def scores(cdf: Array, edges: Array, case: Case) -> dict[str, float]:
     truth = case.test[:, 0]
     coarse = np.isin(edges, edges_between(case.all_targets, SCORED_BINS))
-    lower, upper = bin_bounds(cdf[:, coarse], edges[coarse], truth)
-    mass = (1 - UNIFORM_SHARE) * (upper - lower).clip(0) + UNIFORM_SHARE / (coarse.sum() + 1)
 
     def crps(forecast: Array) -> float:
         return float(np.trapezoid(((forecast - (truth[:, None] <= edges)) ** 2).mean(0), edges))
@@ -82,7 +69,7 @@ def scores(cdf: Array, edges: Array, case: Case) -> dict[str, float]:
     lower, upper = bin_bounds(cdf, edges, truth)
     levels = lower + (upper - lower) * np.random.default_rng(0).uniform(size=len(truth))
     return {
-        "log score": float(-np.log(mass).mean()),
+        "log score": float(log_scores(cdf[:, coarse], edges[coarse], truth).mean()),
         "CRPS": crps(cdf) / crps((case.train[:, :1] <= edges).mean(0)),
         "coverage": float((np.abs(levels - 0.5) <= 0.45).mean()),
     }
@@ -110,7 +97,12 @@ def measure(estimator: peers.Estimator, case: Case) -> dict[str, Any]:
 
 def remembered(name: str, case: Case, cache: Path) -> dict[str, Any]:
     """A peer's result, kept so that a long run can be resumed."""
-    key = hashlib.sha256(name.encode() + case.train.tobytes() + case.test.tobytes()).hexdigest()
+    key = hashlib.sha256(
+        name.encode()
+        + Path(peers.__file__).read_bytes()
+        + case.train.tobytes()
+        + case.test.tobytes()
+    ).hexdigest()
     path = cache / f"{key[:20]}.json"
     if not path.exists():
         path.with_suffix(".tmp").write_text(json.dumps(measure(peers.PEERS[name], case)))
@@ -123,6 +115,8 @@ def report(results: pd.DataFrame) -> bool:
     failures = results.dropna(subset="failure").groupby("method")["failure"].first()
     finished = results[~results["method"].isin(failures.index)]
     means = finished.groupby("method")[["log score", "CRPS", "coverage", "seconds"]].mean()
+    ahead = leads(finished.pivot_table("log score", "table", "method"))
+    means = means.join(ahead[["our lead", "error"]])
     print(means.sort_values("log score").round(3).to_string())
     for method, failure in failures.items():
         print(f"{method}: {failure}")
@@ -137,7 +131,17 @@ def main() -> int:
     parser.add_argument("program", type=lambda path: Path(path).resolve())
     parser.add_argument("folder")
     parser.add_argument("--out", required=True, help="a folder for the results; runs resume")
-    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
+    parser.add_argument("--sizes", type=int, nargs="+")
+    parser.add_argument(
+        "--wide",
+        nargs="*",
+        choices=wide_peers.PEERS,
+        metavar="PEER",
+        help="many givens, beside these peers or all",
+    )
+    parser.add_argument(
+        "--uci", nargs="+", metavar="TABLE", help="the UCI protocol on these tables"
+    )
     parser.add_argument("--givens", type=int, nargs="+", default=(1, 2), choices=(1, 2))
     arguments = parser.parse_args()
     home = Path(os.environ.get("BUILD_WORKING_DIRECTORY", "."))
@@ -145,8 +149,23 @@ def main() -> int:
     out.mkdir(parents=True, exist_ok=True)
     warnings.simplefilter("ignore")
 
+    if arguments.uci:
+        wide.uci(arguments.program, home / arguments.folder, arguments.uci)
+        return 0
     best, everything = True, []
-    for size in arguments.sizes:
+    if arguments.wide is not None:
+        for size in arguments.sizes or (1000, 10000):
+            print(f"\nUp to {size:,} rows")
+            results = wide.compare(
+                arguments.program,
+                home / arguments.folder,
+                size,
+                arguments.wide or list(wide_peers.PEERS),
+            )
+            results.to_csv(out / f"wide_{size}.csv", index=False)
+            best &= wide.report(results)
+        return 0 if best else 1
+    for size in arguments.sizes or SIZES:
         timed_out = set()  # A second given only adds to the time.
         for givens in arguments.givens:
             lines = []

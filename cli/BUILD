@@ -37,6 +37,7 @@ condop_test(
         ":condop",
         "//estimator/weights:pretrained.safetensors",
         "//examples:simulated_commutes.csv",
+        "//examples:simulated_homes.csv",
     ],
     deps = [
         "//base:random",

@@ -20,6 +20,7 @@ struct Arguments {
   std::string target_type;
   std::string categorical;
   std::string decimal;
+  std::string effort;
   std::string bands;
   std::optional<std::string> quantiles;
   std::optional<std::string> hdr;

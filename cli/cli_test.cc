@@ -151,11 +151,12 @@ TEST_CASE("Two givens, a category, a point mass and weights go through every com
   CHECK(json["conditionals"][1]["status"] == "extrapolated");
 
   io::WriteFile(ScratchPath("new.csv"),
-                "\"area, wide\";price;sales\n=south;1,5;0\nNA;1;0\n7;1;0\n");
+                "\"area, wide\";price;sales\n=south;1,5;0\nNA;1;0\n7;1;0\n;;0\n");
   const Outcome rows = Condop("predict" + two + "--rows new.csv");
   CHECK(Column(rows, "mean")[0] == Near(0.6 * 11.5, 0.8));
   CHECK(Column(rows, "mass")[0] == Column(rows, "cdf")[0]);
-  CHECK(String(rows.out) == Contains("\nNA,1,0,missing,"));
+  CHECK(String(rows.out) == Contains("\nNA,1,0,ok,"));
+  CHECK(String(rows.out) == Contains("\n,,0,missing,"));
   CHECK(String(rows.out) == Contains("\n7,1,0,extrapolated,"));
   CHECK(String(Condop("sample" + two + "--at 1,=south --count 1").out) ==
         Contains("\n1,'=south,ok,"));
@@ -214,6 +215,28 @@ TEST_CASE("Dates are shown as dates, and the output reads back as its input did"
   REQUIRE(Condop("predict" + table + "--rows days.csv >own.csv").status == 0);
   CHECK(Condop("condition own.csv --target cost --given day").out ==
         Condop("condition" + table).out);
+}
+
+TEST_CASE("Without --given, every column but the identifiers goes through every command") {
+  const std::string homes =
+      R"( "$ROOT"/examples/simulated_homes.csv --target price --effort quick )";
+  const Outcome fit = Condop("fit" + homes + "--out h.condop");
+  CHECK(String(fit.err) == Contains("left out as identifiers: \"id\""));
+  // The threads change no bit.
+  CHECK(testing::Shell("OMP_NUM_THREADS=1 \"$ROOT\"/cli/condop fit" + homes +
+                       "--out one.condop && cmp h.condop one.condop")
+            .status == 0);
+  const Outcome at = Condop(
+      "condition h.condop --at area=60,district=centre --at area=120,district=centre --format csv "
+      "--plot h.svg");
+  CHECK(at.out.starts_with("area,rooms,district,built,sold,door,status,mean,"));
+  CHECK(Column(at, "q0.5")[1] / Column(at, "q0.5")[0] == Near(std::pow(2, 0.9), 0.15));
+  CHECK(String(io::ReadFile(ScratchPath("h.svg"))) ==
+        Contains(">p(price | district, the rest held)<"));
+  CHECK(Column(Condop("sample h.condop --at area=60 --count 9"), "price").size() == 9);
+  const io::Json check = io::ParseJson(Condop("check" + homes + "--format json --plot c.png").out);
+  CHECK(check["worth"][0]["nats"] > 0.2);
+  CHECK(check["worth"][5]["nats"].get<double>() == Near(0, 0.01));
 }
 
 TEST_CASE("Bands enclose the estimate in every output") {
@@ -283,14 +306,13 @@ TEST_CASE("Bad usage and input give status 2, a cause, and no result") {
   refused(Condop("condition total.csv --target x --given y"),
           "total.csv: the last row looks like a total");
   refused(Condop(""), "choose a command");
-  refused(Condop("condition clash.csv --target mean"), "--given");
+  refused(Condop("condition clash.csv --target mean"), "no column is left to condition on");
   refused(Condop("condition absent.csv --target a --given b"), "absent.csv");
   refused(Condop("condition clash.csv --target mean --given hour"),
           "clash.csv: there are 1 usable rows");
-  io::WriteFile(ScratchPath("four.csv"), "x,a,b,c\n1,2,3,4\n");
-  refused(Condop("condition four.csv --target x --given a,b,c"),
-          "3 given columns, and condop takes one or two");
-  refused(Condop("condition clash.csv"), "A table needs --target and --given");
+  refused(Condop("condition clash.csv --target mean --given a" + std::string(1000, ',')),
+          "1001 given columns");
+  refused(Condop("condition clash.csv"), "A table needs --target");
   refused(OnTrips("condition", "--bounds 30,inf"), "outside the bounds 30,inf");
   refused(OnTrips("condition", "--bounds 3"), "--bounds takes LO,HI");
   refused(OnTrips("condition", "--at day=3"), "\"day\" is not a given column");

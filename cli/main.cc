@@ -20,10 +20,11 @@ void AddTable(CLI::App& command, Arguments& a, bool saved) {
   command.add_option("--target", a.target, "The column to describe")
       ->required(!saved)
       ->type_name("COLUMN");
-  command
-      .add_option("--given", a.given, "One or two columns to condition on: numbers, dates or text")
-      ->required(!saved)
-      ->type_name("A[,B]");
+  command.add_option("--given", a.given, "The columns to condition on; by default all the others")
+      ->type_name("A,B,...");
+  command.add_option("--effort", a.effort, "Default full; quick is a cheaper fit of many givens")
+      ->check(CLI::IsMember({"full", "quick"}))
+      ->type_name("");
   command
       .add_option("--categorical", a.categorical,
                   "Givens that are categories, whatever their cells")
@@ -104,7 +105,7 @@ void AddExact(CLI::App& command, Arguments& a) {
 }
 
 int Main(int argc, char** argv) {
-  CLI::App app("The distribution of one column, the target, given one or two others.", "condop");
+  CLI::App app("The distribution of one column, the target, given others.", "condop");
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", [] {
     return fmt::format(

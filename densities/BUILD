@@ -88,6 +88,7 @@ cc_library(
     hdrs = ["sample_statistics.h"],
     implementation_deps = [
         "//base:error",
+        "@deps//:boost",
         "@deps//:eigen",
     ],
 )

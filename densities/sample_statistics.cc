@@ -2,7 +2,9 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <boost/math/special_functions/erf.hpp>
 #include <cmath>
+#include <numbers>
 
 #include "base/error.h"
 
@@ -20,6 +22,11 @@ double RobustSilvermanBandwidth(std::span<const double> sorted) {
   const auto values = Eigen::ArrayXd::Map(sorted.data(), std::ssize(sorted)) - sorted[0];
   const double sd = std::sqrt((values - values.mean()).square().sum() / std::max(n - 1, 1.0));
   return 0.9 * (robust > 0 ? std::min(sd, robust) : sd) * std::pow(n, -0.2);
+}
+
+double NormalQuantile(double level) {
+  using Doubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * level, Doubles());
 }
 
 }  // namespace condop::densities

@@ -11,4 +11,7 @@ namespace condop::densities {
 // Silverman's rule of thumb, 0.9 min(sd, IQR / 1.34) n^(-1/5), with sd alone if the IQR is 0.
 [[nodiscard]] double RobustSilvermanBandwidth(std::span<const double> sorted);
 
+// Of the standard normal, for a level in (0, 1).
+[[nodiscard]] double NormalQuantile(double level);
+
 }  // namespace condop::densities

@@ -34,9 +34,9 @@ cc_library(
     ],
     deps = [
         ":conditional",
+        ":method",
         ":options",
         "//estimator/columns:support",
-        "//estimator/operator:mixture_conditional",
     ],
 )
 
@@ -69,7 +69,7 @@ cc_library(
     implementation_deps = [
         "//base:error",
         "//base:parallel",
-        "@deps//:boost",
+        "//densities:sample_statistics",
     ],
     deps = [":conditional_density"],
 )
@@ -80,6 +80,7 @@ cc_library(
     hdrs = ["diagnostics.h"],
     implementation_deps = [
         "//base:error",
+        "//base:interrupt",
         "//base:parallel",
         "//base:random",
         "//estimator/evaluation:baselines",
@@ -97,6 +98,7 @@ condop_test(
 
 condop_test(
     name = "random_tables_test",
+    size = "medium",
     deps = [
         ":conditional_density",
         "//base:random",
@@ -173,7 +175,9 @@ cc_library(
 
 cc_library(
     name = "options",
+    srcs = ["options.cc"],
     hdrs = ["options.h"],
+    implementation_deps = ["//base:error"],
     deps = [
         ":pretrained",
         "//estimator/columns:partition",
@@ -200,8 +204,10 @@ cc_library(
         "//base:error",
         "//base:interrupt",
         "//base:parallel",
+        "//estimator/tables:default_givens",
         "//estimator/tables:typical_points",
         "//io:file",
+        "//io/terminal:patient_progress",
         "//table:names",
     ],
     deps = [
@@ -223,5 +229,31 @@ condop_test(
         "//io:archive",
         "//io:file",
         "@deps//:fmt",
+    ],
+)
+
+cc_library(
+    name = "method",
+    srcs = ["method.cc"],
+    hdrs = ["method.h"],
+    implementation_deps = [
+        "//base:error",
+        "//estimator/learners:pooled_fit",
+        "//operators:mixture",
+    ],
+    deps = [
+        ":conditional",
+        "//estimator/columns:copula",
+        "//estimator/learners:pooled_conditional",
+        "//estimator/operator:mixture_conditional",
+    ],
+)
+
+condop_test(
+    name = "many_givens_test",
+    size = "medium",
+    deps = [
+        ":table_model",
+        "//base:random",
     ],
 )

@@ -14,7 +14,7 @@ namespace condop::estimator {
 enum class Status : std::uint8_t {
   kOk,
   kExtrapolated,  // No rows lie near. The numbers are finite, but little supports them.
-  kMissing,       // A given has no value.
+  kMissing,       // No given has a value.
 };
 
 // ok, extrapolated or missing.

@@ -1,20 +1,18 @@
 #include "estimator/bands.h"
 
 #include <algorithm>
-#include <boost/math/special_functions/erf.hpp>
+#include <atomic>
 #include <cmath>
-#include <numbers>
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "densities/sample_statistics.h"
 
 namespace condop::estimator {
 namespace {
 
 using operators::Interval;
 using operators::Univariate;
-
-constexpr int kSplits = 32;
 
 // Halves share much of the whole's smoothing bias, most of all when rows are few or givens two.
 // This factor was set on simulations.
@@ -59,24 +57,28 @@ Interval Band::Mass(double x) const {
   return {lower, std::min(upper, 1.0)};
 }
 
-Bands::Bands(const Conditional& whole, const Samples& samples, const Fitter& fit)
-    : whole_(&whole), widening_(Widening(samples)), halves_(2L * kSplits) {
+Bands::Bands(const Conditional& whole, const Samples& samples, const Fitter& fit, int splits,
+             const ProgressReport& progress)
+    : whole_(&whole), widening_(Widening(samples)), halves_(2L * splits) {
   Require(samples.EffectiveRows() >= 2 * kMinRows, "bands need at least {} rows", 2 * kMinRows);
-  ParallelFor(kSplits, [&](std::int64_t split) {
+  std::atomic<int> done = 0;
+  ParallelFor(splits, [&](std::int64_t split) {
     const std::vector<std::int64_t> places = Shuffled(samples.size(), split);
     for (const int side : {0, 1})
       halves_[2 * split + side] =
           fit(samples.Where([&](std::int64_t i) { return places[i] % 2 == side; }));
+    if (progress) progress(++done, splits);
   });
 }
 
 Bands::Bands(const ConditionalDensity& density, Samples samples, const Options& options)
     : Bands(density, Checked(std::move(samples), options),
-            FitterFor(ForHalves(options, density.target_facts()))) {}
+            FitterFor(ForHalves(options, density.target_facts())),
+            density.state().method.pooled ? 8 : 32, options.progress) {}
 
 Band Bands::At(const Point& given, double probability) const {
   Require(probability > 0 && probability < 1, "the probability {} is not in (0, 1)", probability);
-  Band band(whole_->At(given), widening_ * std::numbers::sqrt2 * boost::math::erf_inv(probability));
+  Band band(whole_->At(given), widening_ * -densities::NormalQuantile((1 - probability) / 2));
   for (const auto& half : halves_) band.halves_.push_back(half->At(given));
   return band;
 }

@@ -38,9 +38,11 @@ class Band {
 class Bands {
  public:
   // `whole` was fitted by `fit` to these canonical samples, and outlives the bands.
-  // It takes the time of about 32 fits, and needs twice the rows of one.
-  Bands(const Conditional& whole, const Samples& samples, const Fitter& fit);
-  // Likewise, for a density that was fitted to these samples with these options.
+  // It takes the time of about `splits` fits, and needs twice the rows of one.
+  Bands(const Conditional& whole, const Samples& samples, const Fitter& fit, int splits = 32,
+        const ProgressReport& progress = {});
+  // Likewise, for a density that was fitted to these samples with these options. The
+  // learners get 8 splits.
   Bands(const ConditionalDensity& density, Samples samples, const Options& options);
 
   // Each band covers the true value with about this probability.

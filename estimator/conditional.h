@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +32,13 @@ class Conditional {
   virtual ~Conditional() = default;
 
   [[nodiscard]] virtual operators::Univariate At(const Point& given) const = 0;
+  // False if the answer hardly depends on that given.
+  [[nodiscard]] virtual bool Uses(int /*axis*/) const { return true; }
+  // The answer if that given were not known. Empty if the method cannot say.
+  [[nodiscard]] virtual std::optional<operators::Univariate> Without(const Point& /*given*/,
+                                                                     int /*axis*/) const {
+    return std::nullopt;
+  }
   [[nodiscard]] virtual const TargetFacts& target_facts() const = 0;
 };
 

@@ -9,10 +9,11 @@
 namespace condop::estimator {
 namespace {
 
-void CheckColumn(std::span<const double> values, std::string_view name) {
+void CheckColumn(std::span<const double> values, std::string_view name, bool gaps) {
   CheckInterrupt();
   double largest = 0;
   for (const double value : values) {
+    if (gaps && std::isnan(value)) continue;
     Require(std::abs(value) <= kMaxMagnitude,
             "the {} holds {}; values must be finite and at most {} in size", name, value,
             kMaxMagnitude);
@@ -26,7 +27,7 @@ void CheckColumn(std::span<const double> values, std::string_view name) {
 
 void CheckGivenCount(std::size_t givens) {
   Require(givens >= 1 && givens <= kMaxGivens,
-          "there are {} given columns, and condop takes one or two", givens);
+          "there are {} given columns, and condop takes from 1 to {}", givens, kMaxGivens);
 }
 
 void CheckWeights(std::span<const double> weights) {
@@ -40,20 +41,16 @@ void CheckWeights(std::span<const double> weights) {
 Samples Checked(Samples samples, const Options& options, std::int64_t fewest_rows) {
   const int givens = static_cast<int>(samples.given.size());
   CheckGivenCount(samples.given.size());
-  if (options.model) {
-    Require(options.model->feature_spec().givens == givens,
-            "the model takes {} given column(s), not {}", options.model->feature_spec().givens,
-            givens);
-  }
   for (const std::vector<double>& column : samples.given) {
     Require(std::ssize(column) == samples.size(), "the target has {} values, but the given has {}",
             samples.size(), column.size());
-    CheckColumn(column, "given");
+    CheckColumn(column, "given", /*gaps=*/givens > 1);
   }
   Require(samples.size() >= fewest_rows, "there are {} usable rows, and at least {} are needed",
           samples.size(), fewest_rows);
   Require(samples.size() <= kMaxRows, "there are over {} rows", kMaxRows);
-  CheckColumn(samples.target, "target");
+  Require(samples.size() * givens <= kMaxCells, "the givens have over {} cells", kMaxCells);
+  CheckColumn(samples.target, "target", /*gaps=*/false);
   Require(samples.weight.empty() || std::ssize(samples.weight) == samples.size(),
           "the target has {} values, but there are {} weights", samples.size(),
           samples.weight.size());
@@ -69,12 +66,19 @@ Samples Checked(Samples samples, const Options& options, std::int64_t fewest_row
     Require(end >= lower && end <= upper, "the target holds {}, which is outside the bounds {},{}",
             end, lower, upper);
   }
+  if (options.model && fewest_rows > 1) {
+    const int wanted = NeedsLearners(samples, options) ? kMaxGridGivens : givens;
+    Require(options.model->feature_spec().givens == wanted,
+            "the model takes {} given column(s), not {}", options.model->feature_spec().givens,
+            wanted);
+  }
   return samples;
 }
 
 Fitter FitterFor(Options options) {
+  options.progress = nullptr;
   return [options = std::move(options)](Samples samples) {
-    return std::make_unique<const MixtureConditional>(FitMixture(std::move(samples), options));
+    return std::make_unique<const FittedMethod>(FitMethod(std::move(samples), options));
   };
 }
 
@@ -82,7 +86,7 @@ ConditionalDensity::ConditionalDensity(Samples samples, const Options& options) 
   samples = Checked(std::move(samples), options);
   state_ = {samples.EffectiveRows(), Summarise(samples.target, /*category=*/false),
             FitSupport(samples, options.Categories(samples.given.size())),
-            FitMixture(std::move(samples), options)};
+            FitMethod(std::move(samples), options)};
 }
 
 ConditionalDensity::ConditionalDensity(std::span<const double> target,
@@ -92,19 +96,25 @@ ConditionalDensity::ConditionalDensity(std::span<const double> target,
           Options{.model = model}) {}
 
 ConditionalDensity ConditionalDensity::From(State state) {
-  Require(state.mixture.axes.size() == state.support.given.size(), "the fit's givens do not agree");
+  Require(state.method.givens == std::ssize(state.support.given), "the fit's givens do not agree");
   ConditionalDensity density;
   density.state_ = std::move(state);
   return density;
 }
 
 operators::Univariate ConditionalDensity::At(const Point& given) const {
-  return state_.mixture.At(given);
+  return state_.method.At(given);
 }
 
 bool ConditionalDensity::Extrapolates(const Point& given) const {
-  CheckPoint(given, state_.support.given.size());
-  return state_.support.Extrapolates(given);
+  CheckPoint(given, state_.support.given.size(), /*gaps=*/givens() > 1);
+  // Among hundreds of givens, some useless one is always at a new extreme.
+  Point used = given;
+  for (int a = 0; a < givens(); ++a) {
+    if (!Uses(a)) used[a] = NAN;
+  }
+  return state_.support.Extrapolates(used) ||
+         (givens() > 2 && state_.method.copula && state_.method.copula->Outlying(given));
 }
 
 }  // namespace condop::estimator

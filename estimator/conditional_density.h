@@ -1,4 +1,4 @@
-// Samples of (target, given) in, p(target | given) out, through a pretrained operator.
+// Samples of (target, given) in, p(target | given) out, by the method of method.h.
 // There is nothing to tune. The answer follows changes of units and ignores the rows' order.
 // table_model.h adds names, levels, dates, missing cells and saved fits.
 #pragma once
@@ -9,13 +9,14 @@
 
 #include "estimator/columns/support.h"
 #include "estimator/conditional.h"
-#include "estimator/operator/mixture_conditional.h"
+#include "estimator/method.h"
 #include "estimator/options.h"
 
 namespace condop::estimator {
 
 inline constexpr std::int64_t kMinRows = 10;
 inline constexpr std::int64_t kMaxRows = 1'000'000'000;
+inline constexpr std::int64_t kMaxCells = 2'000'000'000;  // Rows times givens.
 // Values, and each column's largest magnitude unless it is 0, must lie within these.
 inline constexpr double kMaxMagnitude = 1e150;
 inline constexpr double kMinMagnitude = 1e-150;
@@ -39,7 +40,7 @@ class ConditionalDensity final : public Conditional {
     double effective_rows = 0;
     ColumnSummary target;
     Support support;
-    MixtureConditional mixture;
+    FittedMethod method;
   };
 
   // Both take O(n log n) time and O(n) memory, and refuse as Checked does.
@@ -51,7 +52,12 @@ class ConditionalDensity final : public Conditional {
   // Outside the data the answer levels off; Extrapolates tells when.
   [[nodiscard]] operators::Univariate At(double given) const { return At(Point{given}); }
   [[nodiscard]] operators::Univariate At(const Point& given) const override;
-  // Outside the range of a given, in a gap of it, at a new level or at a pair far from any row.
+  [[nodiscard]] bool Uses(int axis) const override { return state_.method.Uses(axis); }
+  [[nodiscard]] std::optional<operators::Univariate> Without(const Point& given,
+                                                             int axis) const override {
+    return state_.method.Without(given, axis);
+  }
+  // Outside the range of a given, in a gap of it, at a new level or far from every row.
   [[nodiscard]] bool Extrapolates(const Point& given) const;
 
   [[nodiscard]] int givens() const { return static_cast<int>(state_.support.given.size()); }
@@ -59,7 +65,9 @@ class ConditionalDensity final : public Conditional {
     return state_.support.given.at(axis);
   }
   [[nodiscard]] double effective_rows() const { return state_.effective_rows; }
-  [[nodiscard]] const TargetFacts& target_facts() const override { return state_.mixture.facts; }
+  [[nodiscard]] const TargetFacts& target_facts() const override {
+    return state_.method.target_facts();
+  }
   [[nodiscard]] const State& state() const { return state_; }
 
  private:

@@ -144,7 +144,7 @@ DensityMap MapModel(const TableModel& model, int axis, const Point& held,
   const ColumnSummary& running = density.given(axis);
   Point start = held;
   start.at(axis) = running.Quantile(0.5);
-  CheckPoint(start, schema.given.size());
+  CheckPoint(start, schema.given.size(), /*gaps=*/true);
   const plot::Scale given = ScaleOf(schema.given[axis], running);
   DensityMap map = MapConditional(
       given, ScaleOf(schema.target, density.state().target), std::move(levels),
@@ -154,23 +154,34 @@ DensityMap MapModel(const TableModel& model, int axis, const Point& held,
         // A little past the data is drawn too, so that a lone value still shows as a band.
         const bool near = density.givens() == 1 &&
                           running.RowsWithin(value, (given.upper - given.lower) / 25) > 0;
-        if (!near && model.StatusAt(point) != Status::kOk) return std::nullopt;
+        // Many givens at their centres may be far from every row, and are drawn all the same.
+        const bool outside = density.givens() > 2 ? running.Extrapolates(point[axis])
+                                                  : model.StatusAt(point) != Status::kOk;
+        if (outside && !near) return std::nullopt;
         return density.At(point);
       });
   if (density.givens() == 2)
     map.held = fmt::format(", {} = {}", schema.given[1 - axis].name,
                            schema.given[1 - axis].Show(held[1 - axis], 6));
-  if (model.rows() != nullptr) AddDots(model, axis, held, map);
+  if (density.givens() > 2) map.held = ", the rest held";
+  if (model.rows() != nullptr && density.givens() <= 2) AddDots(model, axis, held, map);
   return map;
 }
 
-int DefaultAxis(const TableModel& model) { return RunningAxis(model.density().state().support); }
+std::vector<int> RankedGivens(const TableModel& model) { return RankedGivens(model.density()); }
 
-Point CentralPoint(const TableModel& model) {
-  Point point;
-  for (const ColumnSummary& column : model.density().state().support.given)
-    point.push_back(column.category ? column.Commonest(1)[0] : column.Quantile(0.5));
-  return point;
+std::vector<std::pair<std::string, double>> Importances(const TableModel& model) {
+  constexpr std::size_t kMost = 12;
+  const std::optional<PooledConditional>& pooled = model.density().state().method.pooled;
+  std::vector<std::pair<std::string, double>> bars;
+  for (const int a : RankedGivens(model)) {
+    if (bars.size() < kMost)
+      bars.emplace_back(model.schema().given[a].name,
+                        pooled ? std::max(0.0, pooled->state().importance[a]) : 0);
+  }
+  return bars;
 }
+
+Point CentralPoint(const TableModel& model) { return CentralPoint(model.density()); }
 
 }  // namespace condop::estimator

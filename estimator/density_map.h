@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "estimator/table_model.h"
@@ -39,13 +40,18 @@ struct DensityMap {
     plot::Scale given, plot::Scale target, std::vector<double> levels,
     const std::function<std::optional<operators::Univariate>(double given)>& conditional);
 
-// Along the given `axis`, with any other at its value in `held`. The dots are the rows near that.
+// Along the given `axis`, with any other at its value in `held`. With two givens the dots are
+// the rows near that, and with more there are none.
 [[nodiscard]] DensityMap MapModel(const TableModel& model, int axis, const Point& held,
                                   std::vector<double> levels);
 
-// The given that a figure runs along by default, and each given's median or commonest level.
-[[nodiscard]] int DefaultAxis(const TableModel& model);
+// The givens in the order in which figures take them, and each one's median or commonest level.
+[[nodiscard]] std::vector<int> RankedGivens(const TableModel& model);
 [[nodiscard]] Point CentralPoint(const TableModel& model);
+
+// Up to twelve of many givens, foremost first, each with its permutation importance in nats: the
+// rise of the networks' out-of-fold loss when it is shuffled.
+[[nodiscard]] std::vector<std::pair<std::string, double>> Importances(const TableModel& model);
 
 // The continuous part's mean density in each of kRows cells, so that a narrow peak still shows.
 [[nodiscard]] std::vector<double> CellDensities(const operators::Univariate& distribution,

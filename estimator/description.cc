@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "base/version.h"
 
 namespace condop::estimator {
@@ -17,7 +19,8 @@ io::Json Shares(const Coverage& coverage) {
 }  // namespace
 
 io::Json Shown(const table::Field& field, double value) {
-  return field.kind == table::Kind::kNumber ? io::Json(value) : io::Json(field.Show(value));
+  return field.kind == table::Kind::kNumber && !std::isnan(value) ? io::Json(value)
+                                                                  : io::Json(field.Show(value));
 }
 
 std::string DescribeTarget(const TableModel& model) {
@@ -34,6 +37,16 @@ std::string DescribeTarget(const TableModel& model) {
   if (!model.schema().weights.empty())
     text += fmt::format("; the effective sample size is {:.1f}", model.density().effective_rows());
   return text;
+}
+
+std::string ListGivens(const TableModel& model) {
+  constexpr std::size_t kListed = 12;
+  const std::vector<std::string> names = model.schema().GivenNames();
+  const std::size_t listed = names.size() > kListed ? kListed : names.size() - 1;
+  if (listed == 0) return names[0];
+  return fmt::format(
+      "{} and {}", fmt::join(std::span(names).first(listed), ", "),
+      listed + 1 == names.size() ? names.back() : fmt::format("{} more", names.size() - listed));
 }
 
 io::Json About(const TableModel& model) {
@@ -66,6 +79,11 @@ io::Json CheckReport(const TableModel& model, const Diagnostics& result) {
                                            {"rows", group.rows},
                                            {"coverage", Shares(group)}});
     }
+  }
+  for (std::size_t a = 0; a < result.worth.size(); ++a) {
+    json["worth"].push_back({{"given", model.schema().given[a].name},
+                             {"nats", result.worth[a].mean},
+                             {"standard_error", result.worth[a].error}});
   }
   json["pit_histogram"] = result.pit;
   return json;

@@ -14,6 +14,9 @@ namespace condop::estimator {
 // How the target and the weights were read, as a sentence without its full stop.
 [[nodiscard]] std::string DescribeTarget(const TableModel& model);
 
+// As in "a, b and c".
+[[nodiscard]] std::string ListGivens(const TableModel& model);
+
 // The facts that every JSON result about a table starts with.
 [[nodiscard]] io::Json About(const TableModel& model);
 

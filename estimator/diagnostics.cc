@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "estimator/evaluation/baselines.h"
@@ -55,30 +56,44 @@ struct Outcome {
   double weight;
   double pit;
   std::array<Scores, 3> scores;
+  std::vector<double> worth;
 };
 
+// About `valued` of the test rows also get the worth of each given.
 void Forecast(Samples training, const Samples& test, const std::vector<bool>& category,
-              const Fitter& fit, const Scorer& scorer, std::vector<Outcome>& outcomes) {
+              const Fitter& fit, const Scorer& scorer, int64_t valued,
+              std::vector<Outcome>& outcomes) {
   const Baselines baselines(training, category, scorer.bins());
   const std::unique_ptr<const Conditional> fitted = fit(std::move(training));
   const std::size_t first = outcomes.size();
   Random random{first};
   for (int64_t i = 0; i < test.size(); ++i)
     outcomes.push_back({test.Given(i), test.Weight(i), random.Uniform()});
-  ParallelRanges(test.size(), 64, [&](int64_t begin, int64_t end) {
+  const int64_t stride = (test.size() - 1) / valued + 1;
+  ParallelRanges(test.size(), 16, [&](int64_t begin, int64_t end) {
     const std::vector<double>& edges = scorer.bins().edges;
     for (int64_t i = begin; i < end; ++i) {
       Outcome& outcome = outcomes[first + i];
       const double x = test.target[i];
       const operators::Univariate answer = fitted->At(outcome.given);
-      const ArrayXd cdf =
-          ArrayXd::NullaryExpr(std::ssize(edges), [&](Index e) { return answer.Cdf(edges[e]); });
+      const auto score = [&](const operators::Univariate& p) {
+        return scorer.Score(
+            ArrayXd::NullaryExpr(std::ssize(edges), [&](Index e) { return p.Cdf(edges[e]); }), x);
+      };
       // A rounded value stands for an interval, over which the PIT is spread as well.
       const double reach = answer.Mass(x) > 0 ? 0 : fitted->target_facts().resolution / 2;
       outcome.pit =
           std::lerp(answer.Cdf(x - reach) - answer.Mass(x), answer.Cdf(x + reach), outcome.pit);
-      outcome.scores = {scorer.Score(cdf, x), scorer.Score(baselines.PlugIn(outcome.given), x),
+      outcome.scores = {score(answer), scorer.Score(baselines.PlugIn(outcome.given), x),
                         scorer.Score(baselines.Unconditional(), x)};
+      const double own = outcome.scores[0].log_score;
+      if (category.size() == 1) outcome.worth = {outcome.scores[2].log_score - own};
+      for (int a = 0; category.size() > 1 && i % stride == 0 && a < std::ssize(category); ++a) {
+        CheckInterrupt();
+        const bool idle = std::isnan(outcome.given[a]) || !fitted->Uses(a);
+        const auto without = idle ? std::nullopt : fitted->Without(outcome.given, a);
+        if (idle || without) outcome.worth.push_back(idle ? 0 : score(*without).log_score - own);
+      }
     }
   });
 }
@@ -101,11 +116,26 @@ Coverage Cover(std::span<const Outcome> outcomes, std::size_t axis) {
   return coverage;
 }
 
+std::vector<Estimate> Worth(std::vector<Outcome> outcomes, std::size_t givens) {
+  std::erase_if(outcomes, [&](const Outcome& outcome) { return outcome.worth.size() != givens; });
+  const double total = TotalWeight(outcomes);
+  std::vector<Estimate> estimates(outcomes.empty() ? 0 : givens);
+  for (std::size_t a = 0; a < estimates.size(); ++a) {
+    auto& [mean, error] = estimates[a];
+    for (const Outcome& outcome : outcomes) mean += outcome.weight / total * outcome.worth[a];
+    for (const Outcome& outcome : outcomes)
+      error += std::pow(outcome.weight / total * (outcome.worth[a] - mean), 2);
+    error = std::sqrt(error);
+  }
+  return estimates;
+}
+
 void Aggregate(std::vector<Outcome> outcomes, const std::vector<bool>& category,
                Diagnostics& result) {
   const double total = TotalWeight(outcomes);
+  result.worth = Worth(outcomes, category.size());
   const std::array means = {&result.ours, &result.plug_in, &result.unconditional};
-  for (const auto& [given, weight, pit, scores] : outcomes) {
+  for (const auto& [given, weight, pit, scores, worth] : outcomes) {
     for (std::size_t m = 0; m < means.size(); ++m) {
       means[m]->log_score += weight / total * scores[m].log_score;
       means[m]->crps += weight / total * scores[m].crps;
@@ -114,13 +144,16 @@ void Aggregate(std::vector<Outcome> outcomes, const std::vector<bool>& category,
   }
   for (std::size_t a = 0; a < category.size(); ++a) {
     const auto value = [a](const Outcome& outcome) { return outcome.given[a]; };
-    std::ranges::stable_sort(outcomes, {}, value);
+    const auto lacking = std::ranges::stable_partition(
+        outcomes, [&](const Outcome& o) { return !std::isnan(value(o)); });
+    const std::span known(outcomes.begin(), lacking.begin());
+    std::ranges::stable_sort(known, {}, value);
     if (a == 0) result.coverage = Cover(outcomes, a);
     std::vector<Coverage>& groups = result.by_given.emplace_back();
-    const std::ptrdiff_t size = category[a] ? 1 : (std::ssize(outcomes) + 4) / 5;
-    for (auto first = outcomes.begin(); first != outcomes.end();) {
+    const std::ptrdiff_t size = category[a] ? 1 : (std::ssize(known) + 4) / 5;
+    for (auto first = known.begin(); first != known.end();) {
       const auto end = std::ranges::upper_bound(
-          outcomes, value(first[std::min(size, outcomes.end() - first) - 1]), {}, value);
+          known, value(first[std::min(size, known.end() - first) - 1]), {}, value);
       groups.push_back(Cover({first, end}, a));
       first = end;
     }
@@ -135,17 +168,19 @@ Diagnostics Diagnose(Samples samples, const Options& options, std::optional<Samp
     test = WithContext("the test rows",
                        [&] { return Checked(std::move(*test), options, /*fewest_rows=*/1); });
   }
-  return Diagnose(samples, options.Categories(samples.given.size()), FitterFor(options), test);
+  return Diagnose(samples, options.Categories(samples.given.size()), FitterFor(options), test,
+                  options.progress);
 }
 
 Diagnostics Diagnose(const Samples& samples, const std::vector<bool>& category, const Fitter& fit,
-                     const std::optional<Samples>& test) {
+                     const std::optional<Samples>& test, const ProgressReport& progress) {
+  const int64_t valued = std::clamp<int64_t>(10'000 / std::ssize(category), 200, 1000);
   const Scorer scorer(samples.Representatives(samples.target));
   Diagnostics result;
   std::vector<Outcome> outcomes;
   if (test) {
     Require(test->given.size() == samples.given.size(), "the test rows have other givens");
-    Forecast(samples, *test, category, fit, scorer, outcomes);
+    Forecast(samples, *test, category, fit, scorer, valued, outcomes);
   } else {
     Require(samples.EffectiveRows() >= 2 * kMinRows, "cross-validation needs at least {} rows",
             2 * kMinRows);
@@ -156,7 +191,8 @@ Diagnostics Diagnose(const Samples& samples, const std::vector<bool>& category, 
         return result.folds == 1 ? places[i] < kHeldOut : places[i] % kFolds == fold;
       };
       Forecast(samples.Where(std::not_fn(held)), samples.Where(held), category, fit, scorer,
-               outcomes);
+               valued / result.folds, outcomes);
+      if (progress) progress(fold + 1, result.folds);
     }
   }
   Aggregate(std::move(outcomes), category, result);

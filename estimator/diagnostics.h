@@ -28,14 +28,22 @@ struct Coverage {
   std::array<double, kCoverageLevels.size()> shares = {};
 };
 
+struct Estimate {
+  double mean = 0;
+  double error = 0;  // Standard.
+};
+
 struct Diagnostics {
   int folds = 0;  // 0 with test rows, and 1 for a single split.
   Scores ours;
   Scores plug_in;
   Scores unconditional;
   Coverage coverage;
-  // For each given: by fifths of its values, or by level.
+  // For each given: by fifths of its values, or by level. Rows that lack it are left out.
   std::vector<std::vector<Coverage>> by_given;
+  // For each given, the rise of the log score when it is not known. With several, that is on up to
+  // 1,000 rows. Empty if the method cannot say.
+  std::vector<Estimate> worth;
   std::array<double, 10> pit = {};  // Shares of the rows.
 
   [[nodiscard]] std::array<std::pair<const char*, Scores>, 3> Named() const {
@@ -47,7 +55,8 @@ struct Diagnostics {
 // Means are weighted. The result does not depend on the rows' order.
 // The samples are canonical, and `category` tells which givens are categories.
 [[nodiscard]] Diagnostics Diagnose(const Samples& samples, const std::vector<bool>& category,
-                                   const Fitter& fit, const std::optional<Samples>& test = {});
+                                   const Fitter& fit, const std::optional<Samples>& test = {},
+                                   const ProgressReport& progress = {});
 // Likewise for the method of ConditionalDensity, and any samples.
 [[nodiscard]] Diagnostics Diagnose(Samples samples, const Options& options,
                                    std::optional<Samples> test = {});

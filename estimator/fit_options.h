@@ -12,13 +12,14 @@ namespace condop::estimator {
 
 struct FitOptions {
   std::string target;
-  std::vector<std::string> given;
+  std::vector<std::string> given;        // If empty, every other column but identifiers.
   std::string weights;                   // A column of importance weights, if not empty.
   std::vector<std::string> categorical;  // Givens that are categories, whatever their cells.
   table::Spelling spelling;
   TargetType target_type = TargetType::kAuto;
   operators::Interval bounds = kWholeLine;  // The target's support.
   std::optional<Pretrained> model;          // In place of the shipped operator.
+  Effort effort = Effort::kFull;
 
   // Those that a frame must have.
   [[nodiscard]] std::vector<std::string> Columns() const {

@@ -17,11 +17,12 @@ namespace {
 
 using std::int64_t;
 
-Eigen::ArrayXXf OverReflections(const kernels::Runtime& runtime, const io::FloatArray& input) {
-  const int flips = 1 << (input.shape.size() - 1);
+Eigen::ArrayXXf OverReflections(const kernels::Runtime& runtime, const io::FloatArray& input,
+                                bool averaged) {
+  const int flips = averaged ? 1 << (input.shape.size() - 1) : 1;
   const int64_t targets = input.shape[0];
   const int64_t first = input.shape[1];
-  const int64_t second = flips == 8 ? input.shape[2] : 1;
+  const int64_t second = input.shape.size() == 4 ? input.shape[2] : 1;
   const int64_t channels = input.shape.back();
   const auto for_cells = [&](const auto& visit) {
     for (int flip = 0; flip < flips; ++flip) {
@@ -88,8 +89,8 @@ const std::string& Pretrained::bytes() const { return state_->bytes; }
 
 Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
   Eigen::ArrayXXf coefficients =
-      OverReflections(state_->runtime, OperatorInput(binned, feature_spec()));
-  if (feature_spec().givens == 2) {
+      OverReflections(state_->runtime, OperatorInput(binned, feature_spec()), averaged_);
+  if (averaged_ && feature_spec().givens == 2) {
     const int64_t cells = binned.second_cells();
     std::vector<int64_t> swap(cells * cells);
     for (int64_t j = 0; j < std::ssize(swap); ++j) swap[j] = j % cells * cells + j / cells;
@@ -97,11 +98,17 @@ Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
                                 {binned.given[1], binned.given[0]},
                                 binned.counts(Eigen::placeholders::all, swap)};
     const Eigen::ArrayXXf other =
-        OverReflections(state_->runtime, OperatorInput(swapped, feature_spec()));
+        OverReflections(state_->runtime, OperatorInput(swapped, feature_spec()), averaged_);
     coefficients = (coefficients + other(Eigen::placeholders::all, swap)) / 2;
   }
   Require(coefficients.allFinite(), "the model's output is not finite");
   return coefficients;
+}
+
+Pretrained Pretrained::Unaveraged() const {
+  Pretrained copy = *this;
+  copy.averaged_ = false;
+  return copy;
 }
 
 std::string Pretrained::Hash() const {

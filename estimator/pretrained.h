@@ -25,6 +25,8 @@ class Pretrained {
   // The spline coefficients of feature_spec.h, averaged over all reflections of the axes and both
   // orders of two givens.
   [[nodiscard]] Eigen::ArrayXXf Coefficients(const BinnedSamples& binned) const;
+  // The same operator without that averaging, which is several times cheaper and a little worse.
+  [[nodiscard]] Pretrained Unaveraged() const;
   // The SHA-256 of the model file, in hexadecimal.
   [[nodiscard]] std::string Hash() const;
 
@@ -32,6 +34,7 @@ class Pretrained {
   struct State;
 
   std::shared_ptr<const State> state_;
+  bool averaged_ = true;
 };
 
 // The instruction set that the operator runs on here.

@@ -56,9 +56,13 @@ TEST_CASE("Any finite table gives a distribution") {
     Options options{.target_type = random.Chance(0.2) && rows < 1000
                                        ? static_cast<TargetType>(random.Integer(1, 2))
                                        : TargetType::kAuto};
-    for (int a = random.Chance(0.1) ? 1 : 0; a >= 0; --a) {
+    options.effort = Effort::kQuick;
+    for (int a = random.Chance(0.2) && rows < 3000 ? random.Integer(1, 4) : 0; a >= 0; --a) {
       options.category[samples.given.size()] = rows < 1000 && random.Chance(0.15);
       samples.given.push_back(Column(rows, samples.target, random));
+    }
+    for (int i = 1; samples.given.size() > 2 && i < rows; ++i) {
+      if (random.Chance(0.1)) samples.given[trial % 3][i] = NAN;
     }
     if (rows > 40 && random.Chance(0.2)) {
       for (int i = 0; i < rows; ++i)

@@ -20,11 +20,15 @@ using std::int64_t;
 // More would not improve a warp.
 constexpr int64_t kMostRepresentatives = 100'000;
 
+// Missing values come last.
+double SortKey(double value) { return std::isnan(value) ? INFINITY : value; }
+
 // Orders rows that agree in the target and the first given.
 bool LaterColumnsBefore(const Samples& samples, int64_t i, int64_t j) {
   for (std::size_t a = 1; a < samples.given.size(); ++a) {
-    if (samples.given[a][i] != samples.given[a][j])
-      return samples.given[a][i] < samples.given[a][j];
+    const double first = SortKey(samples.given[a][i]);
+    const double second = SortKey(samples.given[a][j]);
+    if (first != second) return first < second;
   }
   return samples.Weight(i) < samples.Weight(j);
 }
@@ -35,7 +39,9 @@ void SortRows(Samples& samples) {
     double given;
     int64_t row;
   };
-  const auto key = [&](int64_t i) { return Key{samples.target[i], samples.given[0][i], i}; };
+  const auto key = [&](int64_t i) {
+    return Key{samples.target[i], SortKey(samples.given[0][i]), i};
+  };
   const auto before = [&](const Key& a, const Key& b) {
     if (a.target != b.target) return a.target < b.target;
     return a.given != b.given ? a.given < b.given : LaterColumnsBefore(samples, a.row, b.row);
@@ -66,19 +72,20 @@ void SortRows(Samples& samples) {
   if (!samples.weight.empty()) gather(samples.weight);
   for (int64_t i = 0; i < samples.size(); ++i) {
     samples.target[i] = keys[i].target;
-    samples.given[0][i] = keys[i].given;
+    samples.given[0][i] = std::isinf(keys[i].given) ? NAN : keys[i].given;
   }
 }
 
 }  // namespace
 
-void CheckPoint(const Point& point, std::size_t givens) {
+void CheckPoint(const Point& point, std::size_t givens, bool gaps) {
   if (point.size() != givens)
     Refuse("there {}, and each needs one value", givens == 1 ? "is one given"
                                                  : givens == 2
                                                      ? "are two givens"
                                                      : fmt::format("are {} givens", givens));
-  for (const double value : point) Require(std::isfinite(value), "cannot condition on {}", value);
+  for (const double value : point)
+    Require(std::isfinite(value) || (gaps && std::isnan(value)), "cannot condition on {}", value);
 }
 
 Point Samples::Given(int64_t row) const {

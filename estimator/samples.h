@@ -8,13 +8,14 @@
 
 namespace condop::estimator {
 
-inline constexpr int kMaxGivens = 2;
+inline constexpr int kMaxGivens = 1000;
 
-// One value for each given.
+// One value for each given. Among several, NaN is missing.
 using Point = std::vector<double>;
 
-// Refuses a point that has another number of values, or one that is not finite.
-void CheckPoint(const Point& point, std::size_t givens);
+// Refuses a point that has another number of values, or one that is not finite. With `gaps`, NaN
+// is allowed.
+void CheckPoint(const Point& point, std::size_t givens, bool gaps = false);
 
 struct Samples {
   std::vector<double> target;

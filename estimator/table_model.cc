@@ -8,15 +8,19 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "estimator/tables/default_givens.h"
 #include "estimator/tables/typical_points.h"
 #include "io/file.h"
+#include "io/terminal/patient_progress.h"
 #include "table/names.h"
 
 namespace condop::estimator {
 namespace {
 
-bool Missing(std::span<const double> given) {
-  return std::ranges::any_of(given, [](double value) { return std::isnan(value); });
+bool Missing(std::span<const double> given, const ConditionalDensity& density) {
+  // A fit of format 1 has no copula to fill in from.
+  const auto lacking = std::ranges::count_if(given, [](double value) { return std::isnan(value); });
+  return lacking == std::ssize(given) || (lacking > 0 && !density.state().method.copula);
 }
 
 Queries ByRow(std::span<const std::vector<double>* const> columns) {
@@ -50,6 +54,12 @@ struct TableModel::State {
   struct Training {
     Samples rows;
     Options options;
+
+    [[nodiscard]] Options Reporting(std::string note) const {
+      Options copy = options;
+      copy.progress = io::PatientProgress(std::move(note));
+      return copy;
+    }
   };
 
   State(TableFacts facts, ConditionalDensity density)
@@ -67,8 +77,9 @@ struct TableModel::State {
   // Made on first use. No lock is held meanwhile, since a fork would leave it held in the child.
   [[nodiscard]] const Bands& FitBands() const {
     if (bands.load() == nullptr) {
-      const auto& [rows, options] = TrainingFor("bands need");
-      auto made = std::make_unique<const Bands>(density, rows, options);
+      const Training& own = TrainingFor("bands need");
+      auto made =
+          std::make_unique<const Bands>(density, own.rows, own.Reporting("refits for the bands"));
       const Bands* none = nullptr;
       if (bands.compare_exchange_strong(none, made.get())) return *made.release();
     }
@@ -85,9 +96,11 @@ struct TableModel::State {
 
 TableModel TableModel::Fit(table::Frame frame, const FitOptions& options) {
   return WithContext(std::string(frame.origin.name), [&] {
-    CheckGivenCount(options.given.size());
     table::Notes notes;
-    TrainingTable table = ReadTrainingTable(std::move(frame), options, notes);
+    FitOptions named = options;
+    if (named.given.empty()) named.given = DefaultGivens(frame, options, notes);
+    CheckGivenCount(named.given.size());
+    TrainingTable table = ReadTrainingTable(std::move(frame), named, notes);
     return FitRows(std::move(table), options, std::move(notes));
   });
 }
@@ -101,16 +114,17 @@ TableModel TableModel::Fit(TrainingTable table, const FitOptions& options) {
 
 TableModel TableModel::FitRows(TrainingTable table, const FitOptions& options, table::Notes notes) {
   const int givens = static_cast<int>(table.schema.given.size());
-  Options plain{
-      options.target_type, options.bounds, {}, options.model.value_or(Pretrained::Shipped(givens))};
+  Options plain{options.target_type, options.bounds, {},
+                options.model,       options.effort, io::PatientProgress("steps of the networks")};
   for (int a = 0; a < givens; ++a)
     plain.category[a] = table.schema.given[a].kind == table::Kind::kCategory;
   Samples rows = Checked(std::move(table.rows), plain);
   ConditionalDensity density(rows, plain);
   AddNotes(density, table.schema, notes);
   TableFacts facts{std::move(table.schema), options.target_type, options.bounds,
-                   table.rows_left_out, TypicalPoints(rows, density.state().support)};
+                   table.rows_left_out, TypicalPoints(rows, density)};
   auto state = std::make_shared<State>(std::move(facts), std::move(density));
+  plain.progress = nullptr;
   state->training = {std::move(rows), std::move(plain)};
   state->notes = std::move(notes);
   return TableModel(std::move(state));
@@ -168,7 +182,7 @@ NewRows TableModel::Read(table::Frame frame, const table::Spelling& more) const 
 }
 
 Status TableModel::StatusAt(const Point& given) const {
-  if (Missing(given)) return Status::kMissing;
+  if (Missing(given, density())) return Status::kMissing;
   return density().Extrapolates(given) ? Status::kExtrapolated : Status::kOk;
 }
 
@@ -218,7 +232,7 @@ std::vector<double> TableModel::Sample(const Queries& queries, std::size_t count
   std::vector<double> draws;
   draws.reserve(queries.size() * count);
   for (std::size_t row = 0; row < queries.size(); ++row) {
-    const bool missing = Missing(queries.Row(row));
+    const bool missing = Missing(queries.Row(row), density());
     for (std::size_t k = 0; k < count; ++k) {
       if (draws.size() % kTaskDraws == 0) CheckInterrupt();
       draws.push_back(missing ? NAN : random.Uniform());
@@ -257,14 +271,15 @@ double TableModel::Score(table::Frame frame, const std::string& weights,
 }
 
 Diagnostics TableModel::Check() const {
-  const auto& [rows, options] = state_->TrainingFor("a check needs");
-  return Diagnose(rows, options);
+  const State::Training& own = state_->TrainingFor("a check needs");
+  return Diagnose(own.rows, own.Reporting("folds checked"));
 }
 
 Diagnostics TableModel::Check(table::Frame test, const std::string& weights,
                               table::Notes& notes) const {
-  const auto& [rows, options] = state_->TrainingFor("a check needs");
-  return Diagnose(rows, options, WithContext(std::string(test.origin.name), [&] {
+  const State::Training& own = state_->TrainingFor("a check needs");
+  return Diagnose(own.rows, own.Reporting("folds checked"),
+                  WithContext(std::string(test.origin.name), [&] {
                     return ReadTestRows(std::move(test), schema(), weights, notes);
                   }));
 }
@@ -280,7 +295,12 @@ const Samples* TableModel::rows() const {
 const table::Notes& TableModel::notes() const { return state_->notes; }
 
 std::string TableModel::OperatorSha256() const {
-  return state_->training ? state_->training->options.model->Hash() : state_->operator_sha256;
+  if (!state_->training) return state_->operator_sha256;
+  const std::optional<MixtureConditional>& direct = density().state().method.direct;
+  return state_->training->options.model
+      .value_or(
+          Pretrained::Shipped(direct ? static_cast<int>(direct->axes.size()) : kMaxGridGivens))
+      .Hash();
 }
 
 }  // namespace condop::estimator

@@ -36,7 +36,8 @@ struct NewRows {
 // std::invalid_argument.
 class TableModel {
  public:
-  // Rows with a missing cell are left out. The model keeps the rest, for bands, Check and figures.
+  // Rows that lack the target, the weight or every given are left out. The model keeps the rest,
+  // for bands, Check and figures. Work of over three seconds shows its progress on standard error.
   [[nodiscard]] static TableModel Fit(table::Frame frame, const FitOptions& options);
   // From rows that are already typed. The options' names and spelling are not used.
   [[nodiscard]] static TableModel Fit(TrainingTable table, const FitOptions& options);

@@ -44,6 +44,7 @@ TEST_CASE("New rows are matched by name, and a missing cell affects its row alon
   CHECK(model.StatusAt(rows.given[2]) == Status::kExtrapolated);
   CHECK(model.StatusAt(rows.given[3]) == Status::kMissing);
   CHECK(std::isnan(means[3]));
+  CHECK(model.At({3, NAN}).Mean() == Near(18 * 2.0 / 3, 1));
   CHECK_REFUSES(model.At({8}), "each needs one value");
 }
 
@@ -85,6 +86,11 @@ TEST_CASE("A fit of format 1 keeps its answers") {
   const TableModel two = TableModel::Load("estimator/testdata/claims_1.condop");
   CHECK(two.schema().given[1].levels[0] == "car");
   CHECK(two.At({30, 0}).Quantile(0.95) == Near(1720.511, 0.01));
+}
+
+TEST_CASE("A fit of format 2 keeps its answers") {
+  const TableModel model = TableModel::Load("estimator/testdata/homes_2.condop");
+  CHECK(model.At(model.facts().typical_points[0]).Quantile(0.5) == Near(348.609, 0.01));
 }
 
 TEST_CASE("Rows are counted near a point to within a few, without keeping them") {

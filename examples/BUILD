@@ -1,1 +1,1 @@
-exports_files(["simulated_commutes.csv"])
+exports_files(glob(["*.csv"]))

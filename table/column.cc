@@ -18,17 +18,23 @@ std::string Field::Show(double value, int digits) const {
              : "(new)";
 }
 
-std::size_t DropIncomplete(std::vector<Column>& columns) {
-  const std::size_t rows = columns[0].values.size();
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < rows; ++i) {
-    if (std::ranges::any_of(columns, [&](const Column& c) { return std::isnan(c.values[i]); }))
-      continue;
-    for (Column& column : columns) column.values[kept] = column.values[i];
-    ++kept;
+void KeepRows(std::vector<Column>& columns, const std::vector<bool>& keep) {
+  for (Column& column : columns) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < keep.size(); ++i) {
+      if (keep[i]) column.values[kept++] = column.values[i];
+    }
+    column.values.resize(kept);
   }
-  for (Column& column : columns) column.values.resize(kept);
-  return rows - kept;
+}
+
+std::size_t DropIncomplete(std::vector<Column>& columns) {
+  std::vector<bool> keep(columns[0].values.size());
+  for (std::size_t i = 0; i < keep.size(); ++i)
+    keep[i] =
+        std::ranges::none_of(columns, [&](const Column& c) { return std::isnan(c.values[i]); });
+  KeepRows(columns, keep);
+  return keep.size() - columns[0].values.size();
 }
 
 void DropUnusedLevels(Column& column) {

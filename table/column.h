@@ -33,6 +33,8 @@ struct Column : Field {
   [[nodiscard]] const Field& field() const { return *this; }
 };
 
+void KeepRows(std::vector<Column>& columns, const std::vector<bool>& keep);
+
 // Removes the rows in which any column is missing, and returns how many they were.
 std::size_t DropIncomplete(std::vector<Column>& columns);
 

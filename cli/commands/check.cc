@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "cli/commands/commands.h"
 #include "cli/input/model.h"
@@ -16,6 +17,19 @@ using estimator::Coverage;
 using estimator::Diagnostics;
 using estimator::kCoverageLevels;
 using Style = plot::Series::Style;
+
+constexpr std::size_t kMostShown = 3;
+
+// Up to `most` givens. If there are many, those of the greatest worth.
+std::vector<std::size_t> Foremost(const Diagnostics& result, std::size_t most) {
+  std::vector<std::size_t> order(result.worth.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (order.size() > 2)
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::size_t a) { return result.worth[a].mean; });
+  order.resize(std::min(most, order.size()));
+  return order;
+}
 
 std::string RangeText(const table::Field& field, const Coverage& group, int digits) {
   const auto& [lower, upper] = group.given;
@@ -38,19 +52,24 @@ std::string Table(const estimator::TableModel& model, const Diagnostics& result)
       coverage.back().push_back(fmt::format("{:.1f}", 100 * share));
   };
   add("all", "", result.coverage);
-  for (std::size_t a = 0; a < result.by_given.size(); ++a) {
+  std::vector<std::vector<std::string>> worth = {{"given", "nats", "standard error"}};
+  for (const std::size_t a : Foremost(result, result.worth.size()))
+    worth.push_back({schema.given[a].name, fmt::format("{:.3f}", result.worth[a].mean),
+                     fmt::format("{:.3f}", result.worth[a].error)});
+  for (const std::size_t a : Foremost(result, kMostShown)) {
     for (const Coverage& group : result.by_given[a])
       add(schema.given[a].name, RangeText(schema.given[a], group, 6), group);
   }
   return fmt::format(
       "Target {}, given {}. Scored on {} {}.\n{}.\n\nLower is better:\n\n{}\n"
+      "Each given's worth, or how much the log score rises without it:\n\n{}\n"
       "The percentage of rows inside the central intervals:\n\n{}\n"
       "The share of rows in each tenth of the forecast (the PIT), ideally 0.100:\n\n{:.3f}\n",
-      schema.target.name, fmt::join(schema.GivenNames(), " and "), result.coverage.rows,
+      schema.target.name, ListGivens(model), result.coverage.rows,
       result.folds > 1 ? fmt::format("rows, by {}-fold cross-validation", result.folds)
                        : "unseen rows",
-      DescribeTarget(model), io::AlignColumns(scores), io::AlignColumns(coverage),
-      fmt::join(result.pit, "  "));
+      DescribeTarget(model), io::AlignColumns(scores), io::AlignColumns(worth),
+      io::AlignColumns(coverage), fmt::join(result.pit, "  "));
 }
 
 plot::Panel PitPanel(const Diagnostics& result) {
@@ -69,7 +88,7 @@ plot::Panel PitPanel(const Diagnostics& result) {
 
 plot::Panel CoveragePanel(const table::Field& field, const std::vector<Coverage>& groups) {
   plot::Panel panel{"Coverage",
-                    {field.name, -0.5, static_cast<double>(groups.size()) - 0.5},
+                    {field.name, -0.5, std::max(1.0, static_cast<double>(groups.size())) - 0.5},
                     {"share of the rows inside"}};
   for (const Coverage& group : groups) panel.x.names.push_back(RangeText(field, group, 3));
   for (std::size_t k = 0; k < kCoverageLevels.size(); ++k) {
@@ -104,7 +123,7 @@ void RunCheck(const Arguments& arguments) {
   }();
   if (!arguments.plot.empty()) {
     std::vector<plot::Panel> panels = {PitPanel(result)};
-    for (std::size_t a = 0; a < result.by_given.size(); ++a)
+    for (const std::size_t a : Foremost(result, kMostShown))
       panels.push_back(CoveragePanel(schema.given[a], result.by_given[a]));
     plot::WriteFigure(arguments.plot, panels);
   }

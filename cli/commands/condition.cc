@@ -29,25 +29,56 @@ Report EmptyReport(const TableModel& model, const SummarySpec& spec, bool json) 
                                                   : fmt::format("within {:.2g}", radius));
     radii.push_back(radius);
   }
-  Report report{.heading = fmt::format("Target {}, given {}, from {} rows. Near means {}.\n{}.\n",
-                                       schema.target.name, fmt::join(schema.GivenNames(), " and "),
-                                       model.density().state().target.rows(),
-                                       fmt::join(near, " and "), DescribeTarget(model)),
-                .about = json ? About(model) : io::Json::object(),
-                .given_names = schema.GivenNames(),
-                .fact_names = {"status", "rows_near"},
-                .spec = spec,
-                .point_masses = model.density().target_facts().point_masses};
-  report.about["near_radius"] = radii.size() == 1 ? radii[0] : radii;
+  // Among many givens hardly any row is near.
+  const bool few = schema.given.size() <= 2;
+  Report report{
+      .heading = fmt::format("Target {}, given {}, from {} rows.{}\n{}.\n", schema.target.name,
+                             ListGivens(model), model.density().state().target.rows(),
+                             few ? fmt::format(" Near means {}.", fmt::join(near, " and ")) : "",
+                             DescribeTarget(model)),
+      .about = json ? About(model) : io::Json::object(),
+      .given_names = schema.GivenNames(),
+      .fact_names = {"status"},
+      .spec = spec,
+      .point_masses = model.density().target_facts().point_masses};
+  if (few) {
+    report.fact_names.emplace_back("rows_near");
+    report.about["near_radius"] = radii.size() == 1 ? radii[0] : radii;
+  }
   if (spec.bands) report.about["bands"] = *spec.bands;
   return report;
+}
+
+// The givens' importance, and a map along each of the foremost, through the first query.
+Picture PictureOfMany(const TableModel& model, const SummarySpec& spec,
+                      const std::vector<Query>& queries) {
+  constexpr std::size_t kMostMaps = 4;
+  const std::vector<int> ranked = RankedGivens(model);
+  Picture picture{.importance = Importances(model)};
+  for (const int axis : std::span(ranked).first(std::min(kMostMaps, ranked.size())))
+    picture.maps.push_back(MapModel(model, axis, queries[0].point, spec.quantiles));
+  for (const auto& [point, shown] : queries) {
+    std::vector<std::string> words;
+    bool crosses = true;
+    for (const int a : ranked) {
+      const bool same = std::ranges::all_of(
+          queries, [&](const Query& q) { return q.shown[a] == queries[0].shown[a]; });
+      crosses = crosses && (a == ranked[0] || shown[a] == queries[0].shown[a]);
+      if ((a == ranked[0] || !same) && words.size() < 3)
+        words.push_back(model.schema().given[a].name + " = " + Plain(shown[a], 5));
+    }
+    picture.slices.push_back({fmt::to_string(fmt::join(words, ", ")), crosses ? 0 : kMostMaps,
+                              point[ranked[0]], model.At(point, spec.bands)});
+  }
+  return picture;
 }
 
 // A map for each of up to three held values, and a slice for each query.
 Picture PictureOf(const TableModel& model, const SummarySpec& spec,
                   const std::vector<Query>& queries) {
+  if (model.schema().given.size() > 2) return PictureOfMany(model, spec, queries);
   constexpr std::size_t kMostMaps = 3;
-  const int axis = DefaultAxis(model);
+  const int axis = RankedGivens(model)[0];
   const std::vector<table::Field>& given = model.schema().given;
   Picture picture;
   std::vector<io::Json> mapped;
@@ -88,11 +119,9 @@ void RunCondition(const Arguments& arguments) {
     std::vector<double> masses(report.point_masses.size());
     std::ranges::transform(report.point_masses, masses.begin(),
                            [&](double x) { return answer.Mass(x); });
-    report.rows.push_back({shown,
-                           io::Json::array({StatusName(answer.status),
-                                            model.density().state().support.RowsNear(point)}),
-                           {answer, spec},
-                           masses});
+    io::Json facts = io::Json::array({StatusName(answer.status)});
+    if (point.size() <= 2) facts.push_back(model.density().state().support.RowsNear(point));
+    report.rows.push_back({shown, facts, {answer, spec}, masses});
   }
   const std::string text = Render(report, arguments.format);
   grid.Write(model, spec, queries);

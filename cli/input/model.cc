@@ -15,13 +15,20 @@ namespace {
 
 using estimator::TableModel;
 
+void NoteRowNames(const io::TableFile& file) {
+  if (file.row_names())
+    Note(fmt::format(
+        "the header of {} is one cell short, so each row's first cell is taken as its name",
+        file.name()));
+}
+
 TableModel Load(const Arguments& a) {
   TableModel model = [&] {
     try {
       return TableModel::Load(a.data);
     } catch (const std::invalid_argument& error) {
       if (TableModel::IsSaved(a.data)) throw;
-      Refuse("{}. A table needs --target and --given", error.what());
+      Refuse("{}. A table needs --target", error.what());
     }
   }();
   const table::Schema& schema = model.schema();
@@ -36,7 +43,8 @@ TableModel Load(const Arguments& a) {
                                       {"--bounds", a.bounds},
                                       {"--model", a.model},
                                       {"--target-type", a.target_type},
-                                      {"--categorical", a.categorical}}) {
+                                      {"--categorical", a.categorical},
+                                      {"--effort", a.effort}}) {
     Require(value.empty(), "{} is a saved fit, so {} has no effect; pass it to condop fit",
             io::DisplayName(a.data), option);
   }
@@ -44,18 +52,25 @@ TableModel Load(const Arguments& a) {
 }
 
 TableModel Fit(const Arguments& a) {
-  Require(!a.given.empty(), "a table needs --given as well as --target");
   estimator::FitOptions options{
       .target = a.target, .given = {a.given}, .weights = a.weights, .spelling = SpellingOf(a)};
   if (!a.target_type.empty()) options.target_type = estimator::TargetTypeNamed(a.target_type);
+  if (!a.effort.empty()) options.effort = estimator::EffortNamed(a.effort);
   if (!a.bounds.empty())
     std::tie(options.bounds.lower, options.bounds.upper) = io::Bounds("--bounds", a.bounds);
   if (!a.model.empty()) options.model = estimator::Pretrained::Load(a.model);
 
   // A column's own name may hold a comma.
   const std::vector<std::string> as_one = options.Columns();
-  options.given = io::Words(a.given);
+  options.given = a.given.empty() ? std::vector<std::string>() : io::Words(a.given);
   table::Frame frame = [&] {
+    if (a.given.empty()) {
+      const io::TableFile file(a.data, {options.Columns()});
+      NoteRowNames(file);
+      // With room for the target, the weights and a few identifiers.
+      return file.ReadAll(estimator::kMaxGivens + 10);
+    }
+    estimator::CheckGivenCount(options.given.size());
     const io::TableFile file(a.data, {as_one, options.Columns()});
     if (file.required() == as_one) options.given = {a.given};
     return ReadFrame(file);
@@ -82,12 +97,8 @@ table::Spelling SpellingOf(const Arguments& arguments) {
 }
 
 table::Frame ReadFrame(const io::TableFile& file, const std::vector<std::string>& optional) {
-  table::Frame frame = file.Read(optional);
-  if (file.row_names())
-    Note(fmt::format(
-        "the header of {} is one cell short, so each row's first cell is taken as its name",
-        file.name()));
-  return frame;
+  NoteRowNames(file);
+  return file.Read(optional);
 }
 
 }  // namespace condop::cli

@@ -27,14 +27,19 @@ std::optional<std::size_t> TakeName(std::string_view& text, const std::vector<st
   return std::nullopt;
 }
 
-// The text of each given, in the schema's order.
+// The text of each given, in the schema's order. Givens may be left out if the rest are named.
 std::vector<std::string> Cells(const std::string& typed, const table::Schema& schema) {
   const std::vector<std::string> names = schema.GivenNames();
   const std::vector<std::string> words = names.size() == 1 ? std::vector{typed} : io::Words(typed);
   std::vector<std::string> cells(names.size());
-  for (std::size_t k = 0; k < words.size() && words.size() == names.size(); ++k) {
+  for (std::size_t k = 0; k < words.size(); ++k) {
     std::string_view text = words[k];
-    const std::size_t axis = TakeName(text, names).value_or(k);
+    const std::optional<std::size_t> named = TakeName(text, names);
+    const std::size_t axis = std::min(named.value_or(k), names.size() - 1);
+    Require((named || words.size() == names.size() || text.find('=') != std::string_view::npos) &&
+                cells[axis].empty(),
+            "--at takes one value for each given, or names them, as in {}=1,{}=2, not {:?}",
+            names[0], names.back(), typed);
     cells[axis] = text = Trim(text);
     const table::Field& field = schema.given[axis];
     const auto same = [&](const std::string& level) { return table::SameName(level, text); };
@@ -43,9 +48,6 @@ std::vector<std::string> Cells(const std::string& typed, const table::Schema& sc
     Require(field.kind != table::Kind::kNumber || text.find(',') == std::string_view::npos,
             "--at takes one number with a decimal point, not {:?}; repeat --at for more", text);
   }
-  Require(std::ranges::none_of(cells, &std::string::empty),
-          "--at takes a value for each given, as in {}=1{}, not {:?}", names[0],
-          names.size() > 1 ? "," + names[1] + "=2" : "", typed);
   return cells;
 }
 
@@ -59,6 +61,9 @@ Query Parse(const std::string& typed, const estimator::TableModel& model) {
   Require(model.StatusAt(query.point) != estimator::Status::kMissing,
           "--at: {:?} is a missing value", typed);
   for (std::size_t a = 0; a < cells.size(); ++a) {
+    if (std::isnan(query.point[a]))
+      Note(fmt::format("--at {:?} has no {}, so that is taken as missing", typed,
+                       schema.given[a].name));
     if (schema.given[a].kind != table::Kind::kCategory || query.point[a] != table::kNewLevel)
       continue;
     query.shown[a] = cells[a];

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace condop::cli {
 namespace {
@@ -119,6 +120,21 @@ plot::Panel SlicePanel(const Picture& picture) {
   return panel;
 }
 
+plot::Panel ImportancePanel(const Picture& picture) {
+  const auto count = static_cast<double>(picture.importance.size());
+  plot::Panel panel{
+      "Which givens matter", {"loss when shuffled, in nats", 0, 1e-3}, {"", -0.5, count - 0.5}};
+  for (const auto& [name, nats] : std::views::reverse(picture.importance)) {
+    const auto y = static_cast<double>(panel.y.names.size());
+    panel.y.names.push_back(name);
+    panel.x.upper = std::max(panel.x.upper, 1.05 * nats);
+    panel.series.push_back({Style::kArea,
+                            {{0, y - 0.35}, {nats, y - 0.35}, {nats, y + 0.35}, {0, y + 0.35}},
+                            plot::Palette(0, 0.8)});
+  }
+  return panel;
+}
+
 }  // namespace
 
 std::string Label(const plot::Scale& scale, double value) {
@@ -128,6 +144,7 @@ std::string Label(const plot::Scale& scale, double value) {
 
 std::vector<plot::Panel> Panels(const Picture& picture) {
   std::vector<plot::Panel> panels;
+  if (!picture.importance.empty()) panels.push_back(ImportancePanel(picture));
   for (std::size_t k = 0; k < picture.maps.size(); ++k) panels.push_back(DensityPanel(picture, k));
   if (!picture.slices.empty()) panels.push_back(SlicePanel(picture));
   return panels;

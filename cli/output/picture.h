@@ -17,8 +17,9 @@ struct Slice {
 };
 
 struct Picture {
-  std::vector<estimator::DensityMap> maps;  // At least one. They differ in what is held.
+  std::vector<estimator::DensityMap> maps;  // At least one. They differ in what runs or is held.
   std::vector<Slice> slices;
+  std::vector<std::pair<std::string, double>> importance;  // Of many givens.
 };
 
 // With the digits that tell values on the scale apart.

@@ -34,8 +34,10 @@ std::string MassTable(const Report& report) {
   std::vector<std::vector<std::string>> lines = {{"value"}};
   for (const double value : report.point_masses) lines.push_back({fmt::to_string(value)});
   for (const ReportRow& row : report.rows) {
-    lines[0].push_back("at " + Plain(row.given[0]) +
-                       (row.given.size() > 1 ? ", " + Plain(row.given[1]) : ""));
+    lines[0].push_back(row.given.size() > 2
+                           ? fmt::format("line {}", lines[0].size())
+                           : "at " + Plain(row.given[0]) +
+                                 (row.given.size() > 1 ? ", " + Plain(row.given[1]) : ""));
     for (std::size_t k = 0; k < row.masses.size(); ++k)
       lines[1 + k].push_back(fmt::format("{:.3f}", row.masses[k]));
   }

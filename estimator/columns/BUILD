@@ -48,3 +48,15 @@ cc_library(
         "//estimator:samples",
     ],
 )
+
+cc_library(
+    name = "copula",
+    srcs = ["copula.cc"],
+    hdrs = ["copula.h"],
+    implementation_deps = [
+        "//base:error",
+        "//densities:sample_statistics",
+        "@deps//:eigen",
+    ],
+    deps = ["//estimator:samples"],
+)

@@ -15,7 +15,8 @@ Categories EncodeCategory(Samples& samples, int axis) {
   for (const double value : column) {
     const auto place = std::ranges::lower_bound(levels, value);
     if (place == levels.end() || *place != value) levels.insert(place, value);
-    Require(size() <= kMaxLevels, "a category may have at most {} levels", kMaxLevels);
+    Require(size() <= kMaxGridLevels, "a category may have at most {} levels on a grid",
+            kMaxGridLevels);
   }
   for (double& value : column)
     value = static_cast<double>(std::ranges::lower_bound(levels, value) - levels.begin());

@@ -12,7 +12,9 @@
 
 namespace condop::estimator {
 
-inline constexpr int kMaxLevels = 1000;
+inline constexpr int kMaxLevels = 10'000;
+// More than this go through the learners.
+inline constexpr int kMaxGridLevels = 1000;
 
 struct Categories {
   std::vector<double> levels;  // Increasing.

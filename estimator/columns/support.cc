@@ -37,9 +37,9 @@ int CellOf(const ColumnSummary& column, int rank_cells, double value) {
 
 bool Support::Extrapolates(const Point& point) const {
   for (std::size_t a = 0; a < given.size(); ++a) {
-    if (given[a].Extrapolates(point[a])) return true;
+    if (!std::isnan(point[a]) && given[a].Extrapolates(point[a])) return true;
   }
-  if (cells.empty()) return false;
+  if (cells.empty() || std::isnan(point[0] + point[1])) return false;
   std::array<int, 2> own{};
   std::array<int, 2> reach{};
   for (int a = 0; a < 2; ++a) {
@@ -60,7 +60,12 @@ bool Support::Extrapolates(const Point& point) const {
 }
 
 std::int64_t Support::RowsNear(const Point& point) const {
-  if (cells.empty()) return given[0].RowsWithin(point[0], given[0].radius());
+  if (cells.empty() || std::isnan(point[0] + point[1])) {
+    const int a = std::isnan(point[0]) ? static_cast<int>(given.size()) - 1 : 0;
+    return given.size() > 1 && !std::isnan(point[0] + point[1])
+               ? 0
+               : given[a].RowsWithin(point[a], given[a].radius());
+  }
   // Each given's rows that are near are shared among the cells that their ranks fall in.
   std::array<std::vector<double>, 2> shares;
   for (int a = 0; a < 2; ++a) {
@@ -87,7 +92,7 @@ std::int64_t Support::RowsNear(const Point& point) const {
 }
 
 void Support::Validate() const {
-  Require(!given.empty() && cells.empty() == (given.size() != 2) && rank_cells >= 1 &&
+  Require(!given.empty() && (cells.empty() || given.size() == 2) && rank_cells >= 1 &&
               rank_cells <= kMostRankCells,
           "the grid of the givens is wrong");
   const auto within = [&](int a, int index) {
@@ -102,6 +107,8 @@ Support FitSupport(const Samples& samples, const std::vector<bool>& category) {
   Support support;
   for (std::size_t a = 0; a < samples.given.size(); ++a) {
     std::vector<double> sorted = samples.given[a];
+    std::erase_if(sorted, [](double value) { return std::isnan(value); });
+    Require(!sorted.empty(), "given {} is missing in every row", a + 1);
     ParallelSort(std::span(sorted));
     support.given.push_back(Summarise(sorted, category[a]));
   }
@@ -113,6 +120,7 @@ Support FitSupport(const Samples& samples, const std::vector<bool>& category) {
   boost::unordered_flat_map<std::pair<int, int>, std::int64_t> counts;
   for (std::int64_t i = 0; i < samples.size(); ++i) {
     if (i % 65536 == 0) CheckInterrupt();
+    if (std::isnan(samples.given[0][i] + samples.given[1][i])) continue;
     ++counts[{CellOf(support.given[0], support.rank_cells, samples.given[0][i]),
               CellOf(support.given[1], support.rank_cells, samples.given[1][i])}];
   }

@@ -23,7 +23,7 @@ struct Support {
 
   // If a given does by itself, or if two are a pair far from every row.
   [[nodiscard]] bool Extrapolates(const Point& point) const;
-  // About how many rows lie within each given's radius.
+  // About how many rows lie within each given's radius. It needs one or two givens.
   [[nodiscard]] std::int64_t RowsNear(const Point& point) const;
 
   void Validate() const;

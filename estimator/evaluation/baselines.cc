@@ -47,8 +47,11 @@ Baselines::Baselines(const Samples& samples, const std::vector<bool>& category,
   const Index stride = (samples.size() - 1) / kMostRows + 1;
   const Samples few = samples.Where([&](Index i) { return i % stride == 0; });
   const auto bandwidth = [&](const std::vector<double>& column) {
+    const Samples known =
+        Samples{column, {}, few.weight}.Where([&](Index i) { return !std::isnan(column[i]); });
+    if (known.size() == 0) return 0.0;
     // The rule's rate is for one axis, and here there are more.
-    return densities::RobustSilvermanBandwidth(few.Representatives(column)) *
+    return densities::RobustSilvermanBandwidth(known.Representatives(known.target)) *
            std::pow(few.EffectiveRows(), 0.2 - 1 / (5 + static_cast<double>(few.given.size())));
   };
   for (std::size_t a = 0; a < few.given.size(); ++a) {
@@ -66,7 +69,10 @@ Baselines::Baselines(const Samples& samples, const std::vector<bool>& category,
 ArrayXd Baselines::PlugIn(const Point& given) const {
   ArrayXd squares = ArrayXd::Zero(weights_.size());
   for (std::size_t a = 0; a < given_.size(); ++a) {
-    squares += ((given_[a] - given[a]).abs() / (bandwidths_[a] + 1e-300)).min(1e6).square();
+    if (std::isnan(given[a])) continue;
+    // A row that lacks the value counts as two bandwidths away.
+    squares += given_[a].isNaN().select(
+        4, ((given_[a] - given[a]).abs() / (bandwidths_[a] + 1e-300)).min(1e6).square());
   }
   const ArrayXd near = weights_ * ((squares.minCoeff() - squares) / 2).max(-100).exp();
   Eigen::VectorXd mass = Eigen::VectorXd::Zero(steps_.cols());

@@ -44,5 +44,19 @@ cc_library(
     srcs = ["typical_points.cc"],
     hdrs = ["typical_points.h"],
     implementation_deps = ["//base:sort"],
-    deps = ["//estimator/columns:support"],
+    deps = ["//estimator:conditional_density"],
+)
+
+cc_library(
+    name = "default_givens",
+    srcs = ["default_givens.cc"],
+    hdrs = ["default_givens.h"],
+    implementation_deps = [
+        "//base:error",
+        "//estimator/columns:categories",
+        "//table:names",
+        "@deps//:boost",
+        "@deps//:fmt",
+    ],
+    deps = ["//estimator:fit_options"],
 )

@@ -17,6 +17,23 @@ void Fields(auto& archive, Interval& s) {
 
 }  // namespace condop::operators
 
+namespace Eigen {
+
+void Fields(auto& archive, condop::estimator::Matrix& s) {
+  auto rows = static_cast<std::uint32_t>(s.rows());
+  auto columns = static_cast<std::uint32_t>(s.cols());
+  std::vector<float> values(s.data(), s.data() + s.size());
+  archive(rows, columns, values);
+  if constexpr (std::is_same_v<decltype(archive), condop::io::ArchiveReader&>) {
+    condop::Require(
+        std::uint64_t{rows} * columns == values.size() && std::max(rows, columns) <= 1'000'000,
+        "a matrix has the wrong size");
+    s = condop::estimator::Matrix::Map(values.data(), rows, columns);
+  }
+}
+
+}  // namespace Eigen
+
 namespace condop::table {
 
 void Fields(auto& archive, Field& s) { archive(s.name, s.kind, s.levels, s.decimal); }
@@ -61,8 +78,35 @@ void Fields(auto& archive, MixtureConditional& s) {
   archive(s.axes, s.segments, s.labels, s.parts, s.facts);
 }
 
+void Fields(auto& archive, TargetGrid& s) { archive(s.lower, s.upper, s.edges); }
+void Fields(auto& archive, InputEncoder::Number& s) {
+  archive(s.given, s.median, s.scale, s.mean, s.deviation, s.flag);
+}
+void Fields(auto& archive, InputEncoder::Category& s) { archive(s.given, s.levels, s.features); }
+void Fields(auto& archive, InputEncoder& s) { archive(s.numbers, s.categories); }
+void Fields(auto& archive, MixtureNetwork& s) {
+  archive(s.minor, s.frequencies, s.phases);
+  for (int l = 0; l < MixtureNetwork::kLayers; ++l) archive(s.weights[l], s.biases[l]);
+}
+void Fields(auto& archive, Tree& s) {
+  archive(s.feature, s.threshold, s.next, s.starts, s.cells, s.weights);
+}
+void Fields(auto& archive, Forest& s) { archive(s.trees, s.kernel_weights); }
+void Fields(auto& archive, AdditiveModel& s) { archive(s.curved, s.coefficients); }
+void Fields(auto& archive, PooledConditional::State& s) {
+  archive(s.facts, s.grid, s.encoder, s.networks, s.forest, s.additive_encoder, s.additive,
+          s.location_weights, s.summaries, s.pool_weights, s.importance);
+}
+void Fields(auto& archive, Copula::Margin& s) { archive(s.quantiles, s.category, s.often_missing); }
+void Fields(auto& archive, Copula& s) { archive(s.margins, s.precision, s.reach); }
+
+void Fields(auto& archive, FittedMethod& s) {
+  if (archive.version() >= 2) return archive(s.givens, s.direct, s.pooled, s.copula);
+  archive(s.direct.emplace());
+  s.givens = static_cast<std::int32_t>(s.direct->axes.size());
+}
 void Fields(auto& archive, ConditionalDensity::State& s) {
-  archive(s.effective_rows, s.target, s.support, s.mixture);
+  archive(s.effective_rows, s.target, s.support, s.method);
 }
 void Fields(auto& archive, TableFacts& s) {
   archive(s.schema, s.target_type, s.bounds, s.rows_left_out, s.typical_points);

@@ -24,10 +24,13 @@ using table::Kind;
 void RefuseTotalRow(std::span<const Column> columns, const Column& target) {
   std::ptrdiff_t last = std::ssize(target.values) - 1;
   while (last >= 0 && std::isnan(target.values[last])) --last;
+  bool used = false;
   for (const Column& column : columns) {
     // A row that is left out anyway does no harm.
-    if (last < 0 || std::isnan(column.values[last])) return;
+    if (last < 0) return;
+    used = used || (&column != &target && !std::isnan(column.values[last]));
   }
+  if (!used) return;
   for (const Column& column : columns) {
     if (column.kind != Kind::kNumber) continue;
     double sum = 0;
@@ -44,26 +47,46 @@ void RefuseTotalRow(std::span<const Column> columns, const Column& target) {
   }
 }
 
-// The columns are the givens, the target and any weights. Returns how many rows were incomplete.
+bool Missing(double value) { return std::isnan(value); }
+
+// The columns are the givens, the target and any weights. A row needs the last two, and one given.
+// Returns how many rows lacked that.
 std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, table::Notes& notes) {
+  const auto given = std::span(columns).first(givens);
   RefuseTotalRow(std::span(columns).first(givens + 1), columns[givens]);
-  std::vector<std::string> lacking;
-  for (const Column& column : columns) {
-    if (std::ranges::any_of(column.values, [](double v) { return std::isnan(v); }))
-      lacking.push_back(column.name);
-  }
-  const std::size_t left_out = lacking.empty() ? 0 : table::DropIncomplete(columns);
+  const std::size_t rows = columns[0].values.size();
+  std::vector<bool> keep(rows, true);
+  std::vector<std::string> causes;
+  const auto drop = [&](std::string cause, const auto& lacks) {
+    bool any = false;
+    for (std::size_t i = 0; i < rows; ++i) {
+      if (!lacks(i)) continue;
+      keep[i] = false;
+      any = true;
+    }
+    if (any) causes.push_back(std::move(cause));
+  };
+  for (const Column& column : std::span(columns).subspan(givens))
+    drop(column.name, [&](std::size_t i) { return Missing(column.values[i]); });
+  drop(givens == 1 ? given[0].name : "every given", [&](std::size_t i) {
+    return std::ranges::all_of(given,
+                               [&](const Column& column) { return Missing(column.values[i]); });
+  });
+  const std::int64_t left_out = std::ranges::count(keep, false);
   if (left_out > 0) {
-    notes.push_back({fmt::format("left out {} of {} rows, where {} is missing", left_out,
-                                 left_out + columns[0].values.size(), fmt::join(lacking, " or ")),
+    notes.push_back({fmt::format("left out {} of {} rows, where {} is missing", left_out, rows,
+                                 fmt::join(causes, " or ")),
                      /*warning=*/true});
+    table::KeepRows(columns, keep);
   }
   if (columns.size() > givens + 1) {
-    CheckWeights(columns.back().values);
-    std::ranges::replace(columns.back().values, 0.0, NAN);
-    table::DropIncomplete(columns);
+    const std::vector<double>& weights = columns.back().values;
+    CheckWeights(weights);
+    keep.resize(weights.size());
+    for (std::size_t i = 0; i < weights.size(); ++i) keep[i] = weights[i] > 0;
+    table::KeepRows(columns, keep);
   }
-  return static_cast<std::int64_t>(left_out);
+  return left_out;
 }
 
 Samples ToSamples(std::vector<Column>& columns, std::size_t givens) {
@@ -132,6 +155,8 @@ TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
                        .rows_left_out = KeepUsable(columns, givens, notes)};
   for (std::size_t a = 0; a < givens; ++a) {
     Column& column = columns[a];
+    Require(column.values.empty() || !std::ranges::all_of(column.values, Missing),
+            "the column {:?} is missing in every row", column.name);
     DropUnusedLevels(column);
     CheckCategory(column, declared[column.index] || requests[a].content == table::Content::kText,
                   origin, notes);

@@ -11,7 +11,7 @@ namespace condop::estimator {
 
 struct TrainingTable {
   table::Schema schema;
-  Samples rows;  // Complete ones, of positive weight. A category's values index its levels.
+  Samples rows;  // Usable ones, of positive weight. A category's values index its levels.
   std::int64_t rows_left_out = 0;
 };
 
@@ -19,7 +19,7 @@ struct TrainingTable {
 [[nodiscard]] TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
                                               table::Notes& notes);
 
-// The complete rows of another table. They are weighted if it has the column `weights`.
+// The usable rows of another table. They are weighted if it has the column `weights`.
 [[nodiscard]] Samples ReadTestRows(table::Frame frame, const table::Schema& schema,
                                    const std::string& weights, table::Notes& notes);
 

@@ -3,15 +3,20 @@
 
 #include <vector>
 
-#include "estimator/columns/support.h"
+#include "estimator/conditional_density.h"
 
 namespace condop::estimator {
 
-// The given that a figure runs along: the first that is not a category, if any.
-[[nodiscard]] int RunningAxis(const Support& support);
+// The givens, with the one that a figure runs along first. Many are in order of importance, and of
+// two a number comes before a category.
+[[nodiscard]] std::vector<int> RankedGivens(const ConditionalDensity& density);
 
-// Quantiles, or the commonest levels. For two givens: a few values of the one that is held, and
-// then of the running one among the rows near each.
-[[nodiscard]] std::vector<Point> TypicalPoints(const Samples& rows, const Support& support);
+// Each given's median or commonest level.
+[[nodiscard]] Point CentralPoint(const ConditionalDensity& density);
+
+// Quantiles of the first of those givens, or its commonest levels. With two, that is among the rows
+// near each of a few values of the other. With more, the others are at the central point.
+[[nodiscard]] std::vector<Point> TypicalPoints(const Samples& rows,
+                                               const ConditionalDensity& density);
 
 }  // namespace condop::estimator

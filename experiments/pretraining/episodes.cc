@@ -151,7 +151,8 @@ std::optional<std::pair<TaskId, Task>> Choose(estimator::TaskList& tasks, Random
 std::optional<Episode> MakeEpisode(Case c, const estimator::FeatureSpec& recipe, Random& random) {
   const auto type =
       random.Chance(0.08) ? estimator::TargetType::kContinuous : estimator::TargetType::kAuto;
-  estimator::TaskList tasks(Canonical(std::move(c.table)), {type, c.bounds, c.category}, recipe);
+  estimator::TaskList tasks(Canonical(std::move(c.table)),
+                            {type, c.bounds, {c.category[0], c.category[1]}}, recipe);
   const auto chosen = Choose(tasks, random);
   if (!chosen) return std::nullopt;
   const auto& [id, task] = *chosen;

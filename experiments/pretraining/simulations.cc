@@ -16,8 +16,14 @@ Simulation Read(const std::filesystem::path& path, const estimator::FitOptions& 
   table::Frame frame = io::ReadFrame(path, options.Columns());
   return WithContext(path.string(), [&] {
     table::Notes notes;
-    auto [schema, rows, left_out] = ReadTrainingTable(std::move(frame), options, notes);
-    const estimator::Samples samples = Checked(std::move(rows), {}, kFewestSimulatedRows);
+    const estimator::TrainingTable table = ReadTrainingTable(std::move(frame), options, notes);
+    const table::Schema& schema = table.schema;
+    const estimator::Samples& rows = table.rows;
+    // The operator's own givens are never missing.
+    const auto complete = [&](std::int64_t i) {
+      return !std::isnan(rows.given[0][i] + rows.given.back()[i]);
+    };
+    const estimator::Samples samples = Checked(rows.Where(complete), {}, kFewestSimulatedRows);
     Simulation simulation;
     for (std::size_t a = 0; a < schema.given.size(); ++a)
       simulation.category[a] = schema.given[a].kind == table::Kind::kCategory;

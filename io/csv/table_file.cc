@@ -1,6 +1,7 @@
 #include "io/csv/table_file.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/error.h"
@@ -58,7 +59,6 @@ TableFile::TableFile(const std::filesystem::path& path,
 
 table::Frame TableFile::Read(const std::vector<std::string>& optional) const {
   return WithContext(name_, [&] {
-    table::Frame frame{.origin = {name_, table::Origin::Kind::kFile, separator_ == ';'}};
     std::vector<std::size_t> indices;
     for (const bool required : {true, false}) {
       for (const std::string& wanted : required ? required_ : optional) {
@@ -68,22 +68,36 @@ table::Frame TableFile::Read(const std::vector<std::string>& optional) const {
         Require(!(taken && required), "the column {:?} is asked for twice", names_[*index]);
         if (taken) continue;
         indices.push_back(*index);
-        frame.columns.emplace_back(names_[*index]);
       }
     }
-    std::vector<std::size_t> row_names;
-    ForEachRow([&](std::span<const std::string_view> cells, std::int64_t line) {
-      if (row_names_) row_names.push_back(std::hash<std::string_view>()(cells[0]));
-      for (std::size_t c = 0; c < indices.size(); ++c)
-        frame.columns[c].Add(Unescaped(cells[indices[c]]), line);
-    });
-    std::ranges::sort(row_names);
-    Require(
-        std::ranges::adjacent_find(row_names) == row_names.end(),
-        "the rows have one cell more than the header, and their first cells repeat, so they are "
-        "not row names; give every column a name, and quote cells that hold the separator");
-    return frame;
+    return ReadAt(indices);
   });
+}
+
+table::Frame TableFile::ReadAll(std::size_t most) const {
+  return WithContext(name_, [&] {
+    Require(names_.size() <= most, "there are {} columns, over the limit of {}; name those to use",
+            names_.size(), most);
+    std::vector<std::size_t> indices(names_.size());
+    std::iota(indices.begin(), indices.end(), 0);
+    return ReadAt(indices);
+  });
+}
+
+table::Frame TableFile::ReadAt(const std::vector<std::size_t>& indices) const {
+  table::Frame frame{.origin = {name_, table::Origin::Kind::kFile, separator_ == ';'}};
+  for (const std::size_t index : indices) frame.columns.emplace_back(names_[index]);
+  std::vector<std::size_t> row_names;
+  ForEachRow([&](std::span<const std::string_view> cells, std::int64_t line) {
+    if (row_names_) row_names.push_back(std::hash<std::string_view>()(cells[0]));
+    for (std::size_t c = 0; c < indices.size(); ++c)
+      frame.columns[c].Add(Unescaped(cells[indices[c]]), line);
+  });
+  std::ranges::sort(row_names);
+  Require(std::ranges::adjacent_find(row_names) == row_names.end(),
+          "the rows have one cell more than the header, and their first cells repeat, so they are "
+          "not row names; give every column a name, and quote cells that hold the separator");
+  return frame;
 }
 
 void TableFile::ForEachRecord(const std::function<void(const RecordReader&)>& visit) const {

@@ -38,10 +38,14 @@ class TableFile {
   // The required columns, and those of `optional` that exist.
   [[nodiscard]] table::Frame Read(const std::vector<std::string>& optional = {}) const;
 
+  // Every column. Refuses more than `most`.
+  [[nodiscard]] table::Frame ReadAll(std::size_t most) const;
+
   // With a cell for each name in the header.
   void ForEachRow(const Visit& visit) const;
 
  private:
+  [[nodiscard]] table::Frame ReadAt(const std::vector<std::size_t>& indices) const;
   void ForEachRecord(const std::function<void(const RecordReader&)>& visit) const;
 
   std::string name_;

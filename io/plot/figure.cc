@@ -60,13 +60,18 @@ double Widest(const Ticks& ticks) {
 class Layout {
  public:
   void Add(const Panel& panel) {
-    const Ticks y_ticks = MakeTicks(panel.y, 7);
-    frame_ = {drawing_.width + 32 + Widest(y_ticks), kTop, panel.heatmap ? 310.0 : 270.0, kHeight};
-    drawing_.width = frame_.right() + 20;
+    const Ticks y_ticks = MakeTicks(panel.y, panel.y.names.empty() ? 7 : 16);
+    frame_ = {right_ + 32 + Widest(y_ticks), top_, panel.heatmap ? 310.0 : 270.0, kHeight};
+    right_ = frame_.right() + 20;
     if (panel.heatmap) DrawHeatmap(*panel.heatmap);
     for (const Series& series : panel.series) DrawSeries(series, panel);
     DrawAxes(panel, y_ticks);
     DrawLegend(panel);
+  }
+
+  void NewRow() {
+    right_ = 0;
+    top_ = drawing_.height + kTop;
   }
 
   Drawing Finish() && { return std::move(drawing_); }
@@ -95,7 +100,7 @@ class Layout {
     }
     Put(Image{std::move(map), frame_});
 
-    const Rect bar{frame_.right() + 8, kTop, 9, kHeight};
+    const Rect bar{frame_.right() + 8, top_, 9, kHeight};
     Bitmap ramp{1, 256};
     for (int i = ramp.height; i > 0; --i) AppendHeat(std::pow((i - 0.5) / ramp.height, 2), ramp);
     Put(Image{std::move(ramp), bar});
@@ -107,8 +112,8 @@ class Layout {
       Put(Text{ticks.labels[i], {bar.right() + 5, y + 3.2}, kTickSize});
     }
     const double x = bar.right() + Widest(ticks) + 19;
-    Put(Fit({ticks.title, {x, kTop + kHeight / 2}, kLabelSize, 0.5, true}, kHeight));
-    drawing_.width = x + 16;
+    Put(Fit({ticks.title, {x, top_ + kHeight / 2}, kLabelSize, 0.5, true}, kHeight));
+    right_ = x + 16;
   }
 
   void Mark(const Series& series, std::vector<Point> points, std::optional<Rect> clip) {
@@ -157,10 +162,10 @@ class Layout {
       Put(Text{y_ticks.labels[i], {frame_.left - 6, y + 3.2}, kTickSize, 1});
     }
     const double middle = frame_.left + frame_.width / 2;
-    Put(Fit({panel.title, {middle, kTop - 9}, kTitleSize, 0.5}, frame_.width + 30));
+    Put(Fit({panel.title, {middle, top_ - 9}, kTitleSize, 0.5}, frame_.width + 30));
     Put(Fit({x_ticks.title, {middle, frame_.bottom() + 30}, kLabelSize, 0.5}, frame_.width));
     Put(Fit({y_ticks.title,
-             {frame_.left - Widest(y_ticks) - 14, kTop + kHeight / 2},
+             {frame_.left - Widest(y_ticks) - 14, top_ + kHeight / 2},
              kLabelSize,
              0.5,
              true},
@@ -186,10 +191,12 @@ class Layout {
       at.x += width + 11;
     }
     drawing_.height = std::max(drawing_.height, std::ceil(at.y + 10));
-    drawing_.width = std::ceil(drawing_.width);
+    drawing_.width = std::max(drawing_.width, right_ = std::ceil(right_));
   }
 
   Drawing drawing_;
+  double right_ = 0;  // Of the last panel.
+  double top_ = kTop;
   Rect frame_;
 };
 
@@ -203,7 +210,10 @@ Colour Palette(std::size_t index, double opacity) {
 
 Drawing Draw(const std::vector<Panel>& panels) {
   Layout layout;
-  for (const Panel& panel : panels) layout.Add(panel);
+  for (std::size_t k = 0; k < panels.size(); ++k) {
+    if (panels.size() > 4 && k > 0 && k % 3 == 0) layout.NewRow();
+    layout.Add(panels[k]);
+  }
   return std::move(layout).Finish();
 }
 

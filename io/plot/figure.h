@@ -41,7 +41,7 @@ struct Panel {
 // Colours that stay distinct for colour-blind readers (Okabe and Ito's), repeating after seven.
 [[nodiscard]] Colour Palette(std::size_t index, double opacity = 1);
 
-// Panels side by side, with their legends below.
+// Panels side by side, with their legends below. More than four go in rows of three.
 [[nodiscard]] Drawing Draw(const std::vector<Panel>& panels);
 
 // Refuses a name that does not end in .png or .svg.

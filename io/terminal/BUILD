@@ -40,3 +40,10 @@ cc_library(
     implementation_deps = ["//base:error"],
     deps = ["@deps//:cli11"],
 )
+
+cc_library(
+    name = "patient_progress",
+    srcs = ["patient_progress.cc"],
+    hdrs = ["patient_progress.h"],
+    implementation_deps = [":progress"],
+)

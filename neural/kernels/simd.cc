@@ -276,6 +276,42 @@ void ExpColumns(const SoftmaxTerms& t) {
   }
 }
 
+void SineAndCosine(const float* angle, float* sine, float* cosine, std::int64_t count) {
+  ForVectors(count, [=](auto at) HWY_ATTR {
+    Vector s;
+    Vector c;
+    hn::SinCos(Tag(), at.Load(angle), s, c);
+    at.Store(s, sine);
+    at.Store(c, cosine);
+  });
+}
+
+void LogisticTail(const float* t, float* out, std::int64_t count) {
+  const Tag d;
+  ForVectors(count, [=](auto at) HWY_ATTR {
+    const Vector one = hn::Set(d, 1);
+    at.Store(hn::Div(one, hn::Add(one, hn::Exp(d, hn::Min(at.Load(t), hn::Set(d, 60))))), out);
+  });
+}
+
+void Adam(const AdamTerms& terms) {
+  const Tag d;
+  const AdamTerms t = terms;
+  ForVectors(t.count, [=](auto at) HWY_ATTR {
+    // The offset keeps the moments clear of denormal numbers.
+    const Vector g = hn::Add(at.Load(t.gradient), hn::Set(d, 1e-15F));
+    const Vector mean = hn::MulAdd(hn::Sub(at.Load(t.mean), g), hn::Set(d, t.mean_memory), g);
+    const Vector g2 = hn::Mul(g, g);
+    const Vector square =
+        hn::MulAdd(hn::Sub(at.Load(t.square), g2), hn::Set(d, t.square_memory), g2);
+    at.Store(mean, t.mean);
+    at.Store(square, t.square);
+    at.Store(
+        hn::Div(hn::Mul(mean, hn::Set(d, t.size)), hn::Add(hn::Sqrt(square), hn::Set(d, 1e-8F))),
+        t.gradient);
+  });
+}
+
 }  // namespace
 
 Simd Table() {
@@ -285,7 +321,10 @@ Simd Table() {
           Gelu,
           GeluAndSlope,
           GeluBackward,
-          ExpColumns};
+          ExpColumns,
+          SineAndCosine,
+          LogisticTail,
+          Adam};
 }
 
 }  // namespace condop::kernels::HWY_NAMESPACE

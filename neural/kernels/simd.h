@@ -59,6 +59,17 @@ struct SoftmaxTerms {
   float* sums;       // Of each column of the result.
 };
 
+// Updates Adam's two moments, and replaces the gradient by size * mean / sqrt(square).
+struct AdamTerms {
+  float* gradient;
+  float* mean;
+  float* square;
+  std::int64_t count;
+  float mean_memory;
+  float square_memory;
+  float size;
+};
+
 // gelu(z) = z Phi(z), to 3e-7, and its slope to 3e-6. Buffers may coincide.
 struct Simd {
   std::string_view name;
@@ -70,6 +81,11 @@ struct Simd {
   // out = gradient * gelu'(z).
   void (*gelu_backward)(const float* z, const float* gradient, float* out, std::int64_t count);
   void (*softmax_terms)(const SoftmaxTerms& terms);
+  // To 2e-6, for angles up to some hundreds.
+  void (*sine_and_cosine)(const float* angle, float* sine, float* cosine, std::int64_t count);
+  // out = 1 / (1 + exp(t)), for t >= 0. It levels off at t = 60.
+  void (*logistic_tail)(const float* t, float* out, std::int64_t count);
+  void (*adam)(const AdamTerms& terms);
 };
 
 // The instruction sets that this processor can run, best first.

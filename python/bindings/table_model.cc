@@ -6,6 +6,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <cmath>
 #include <numeric>
 
 #include "base/error.h"
@@ -35,10 +36,12 @@ estimator::FitOptions OptionsOf(std::string_view target_type, Range bounds,
 }
 
 TableModel Fit(table::Frame& frame, std::string target, Names given, std::string weights,
-               Names categorical, Names missing, std::string_view decimal,
+               Names categorical, Names missing, std::string_view decimal, std::string_view effort,
                std::string_view target_type, Range bounds, const std::optional<nb::bytes>& model) {
   estimator::FitOptions options = OptionsOf(target_type, bounds, model);
+  options.effort = estimator::EffortNamed(effort);
   options.target = std::move(target);
+  estimator::CheckGivenCount(given.size());
   options.given = std::move(given);
   options.weights = std::move(weights);
   options.categorical = std::move(categorical);
@@ -152,10 +155,13 @@ nb::object Coordinates(const std::vector<plot::Point>& points) {
   return nb::cast(ToArray(std::move(values), {points.size(), 2}));
 }
 
-nb::dict Map(const TableModel& model, const std::optional<Queries>& held,
+nb::dict Map(const TableModel& model, int axis, const std::optional<Queries>& held,
              const std::vector<double>& levels) {
-  const estimator::DensityMap map =
-      Released([&] { return MapModel(model, 0, held ? (*held)[0] : CentralPoint(model), levels); });
+  estimator::Point point = CentralPoint(model);
+  for (std::size_t a = 0; held && a < point.size(); ++a) {
+    if (!std::isnan(held->values.at(a))) point[a] = held->values[a];
+  }
+  const estimator::DensityMap map = Released([&] { return MapModel(model, axis, point, levels); });
   nb::dict result;
   for (const auto& [key, scale] :
        {std::pair("given", map.given), {"target", map.target}, {"colour", map.colour}})
@@ -187,6 +193,8 @@ nb::dict Facts(const TableModel& model) {
   facts["target_type"] = model.density().target_facts().Type();
   facts["point_masses"] = ToArray(model.density().target_facts().point_masses);
   facts["effective_rows"] = model.density().effective_rows();
+  facts["ranked"] = RankedGivens(model);
+  facts["importances"] = Importances(model);
   facts["notes"] = model.notes();
   return facts;
 }
@@ -203,7 +211,7 @@ void BindTableModel(nb::module_& module) {
   const nb::class_<Queries> queries(module, "Queries");
   nb::class_<TableModel>(module, "TableModel")
       .def_static("fit", Fit, nb::arg(), nb::arg("target"), nb::arg("given"), nb::arg("weights"),
-                  nb::arg("categorical"), nb::arg("missing"), nb::arg("decimal"),
+                  nb::arg("categorical"), nb::arg("missing"), nb::arg("decimal"), nb::arg("effort"),
                   nb::arg("target_type"), nb::arg("bounds"), nb::arg("model").none())
       .def_static("fit_typed", FitTyped)
       .def_static("load", [](const nb::bytes& path) { return TableModel::Load(View(path)); })
@@ -259,7 +267,7 @@ void BindTableModel(nb::module_& module) {
             return std::pair(report, notes);
           },
           nb::arg().none(), nb::arg())
-      .def("map", Map, nb::arg().none(), nb::arg());
+      .def("map", Map, nb::arg(), nb::arg().none(), nb::arg());
 }
 
 }  // namespace condop::python

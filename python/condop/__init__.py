@@ -1,4 +1,4 @@
-"""The distribution of one column, the target, given one or two others."""
+"""The distribution of one column, the target, given others."""
 
 from . import _core
 from ._estimator import ConditionalDensity

@@ -8,7 +8,7 @@ import json
 import math
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +23,7 @@ from ._layout import Columns, Layout, choose, read_x, unnamed, unused, vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Region = list[tuple[float, float]]
 Shape = tuple[int, ...]
@@ -49,21 +50,22 @@ def typed(levels: list[str]) -> NDArray[Any]:
 
 
 class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """p(target | given), from a pretrained operator. There is nothing to tune.
+    """p(target | given), from a pretrained operator and learned summaries. There is nothing to tune.
 
     scikit-learn's X is the given, and its y is the target. The other methods take the keywords
-    `target` and `given`, which broadcast against each other. With two givens, `given` is a data
+    `target` and `given`, which broadcast against each other. With several givens, `given` is a data
     frame, a mapping by name, or an array whose last axis holds the columns.
 
     Parameters
     ----------
-    columns : names or positions of the one or two columns of X to use. By default, all of them.
+    columns : names or positions of the columns of X to use. By default, all of them.
     bounds : the target's support as (lower, upper); either may be infinite.
     target_type : "auto", "continuous" or "discrete".
     model : a file from //experiments:pretrain, in place of the built-in operator.
     categorical : names or positions of givens that are categories, whatever their cells.
     missing : cells that mean missing, beside NaN, None and the usual words.
     decimal : "." or ",", for numbers in text that could mean thousands, such as "1,195".
+    effort : "full", or "quick" for a cheaper fit of many givens.
 
     Attributes
     ----------
@@ -86,6 +88,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         categorical: Sequence[int | str] | None = None,
         missing: Sequence[Any] | None = None,
         decimal: str | None = None,
+        effort: str = "full",
     ) -> None:
         self.columns = columns
         self.bounds = bounds
@@ -94,9 +97,10 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.categorical = categorical
         self.missing = missing
         self.decimal = decimal
+        self.effort = effort
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> ConditionalDensity:
-        """X is one column, or [rows, columns]. Rows with a missing cell are left out."""
+        """X is one column, or [rows, columns]. Rows that lack y, or all of X, are left out."""
         for name in ("_fitted", "feature_names_in_"):
             self.__dict__.pop(name, None)
         if y is None:
@@ -122,6 +126,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             categorical=[names[i] for i in categorical],
             missing=[spell(cell) for cell in missing],
             decimal=self.decimal or "",
+            effort=str(self.effort),
             target_type=str(self.target_type),
             bounds=(float(bounds[0]), float(bounds[1])),
             model=None if self.model is None else Path(self.model).read_bytes(),
@@ -233,7 +238,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def quantile_band(
         self, probability: ArrayLike, *, given: Any, confidence: float = 0.9
     ) -> Array:
-        """Likewise for `quantile`. The first band takes as long as about 32 fits."""
+        """Likewise for `quantile`. The first band takes as long as 8 to 32 fits."""
         model = self._model()
         return self._evaluate(
             lambda *pairs: model.quantile_band(*pairs, confidence), probability, given
@@ -245,20 +250,39 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         held: Any = None,
         quantiles: Sequence[float] = (0.05, 0.5, 0.95),
         ax: Axes | None = None,
+        along: int | str | None = None,
     ) -> Axes:
-        """Draws the density, quantile curves and rows along the first given.
+        """Draws the density and quantile curves along one given, with the others held.
 
-        A second given is fixed at `held`: by default its median, or its commonest level.
+        It runs `along` the first of two givens by default, and the most important of more. `held`
+        maps names to values, or is the value of the only other given. The rest are at their
+        medians or commonest levels.
         """
         from ._plot import draw
 
-        model, at = self._model(), None
+        model, at, names = self._model(), None, self._layout.names
+        axis = model.facts()["ranked"][0] if len(names) > 2 else 0
+        if along is not None:
+            axis = _core.require_column(names, along) if isinstance(along, str) else along
+        if axis not in range(len(names)):
+            raise ValueError(f"along is {along}, but there are {len(names)} givens")
         if held is not None:
-            first, *others = self._layout.names
-            if not others:
-                raise ValueError("held is the value of a second given, and there is none")
-            at = self._read({first: cells_of(None), others[0]: cells_of(held)})[0]
-        return draw(model.map(at, list(quantiles)), quantiles, ax)
+            if not isinstance(held, Mapping) and len(names) != 2:
+                raise ValueError("held is a mapping by name, or the value of a second given")
+            values = held if isinstance(held, Mapping) else {names[1 - axis]: held}
+            chosen = {names[_core.require_column(names, name)]: values[name] for name in values}
+            at = self._read({name: cells_of(chosen.get(name)) for name in names})[0]
+        return draw(model.map(axis, at, list(quantiles)), quantiles, ax)
+
+    def plot_givens(self, *, quantiles: Sequence[float] = (0.05, 0.5, 0.95)) -> Figure:
+        """For many givens: which of them matter, and the `plot` along each of the foremost."""
+        from ._plot import draw_overview
+
+        facts = self._model().facts()
+        if len(facts["given"]) < 3:
+            raise ValueError("plot_givens needs three givens or more; use plot")
+        maps = [self._fitted.map(a, None, list(quantiles)) for a in facts["ranked"][:5]]
+        return draw_overview(facts["importances"], maps, quantiles)
 
     def _adopt(
         self, fitted: _core.TableModel, layout: Layout, names: list[str] | None
@@ -344,7 +368,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        state = dict(state)
+        state = {"effort": "full"} | state
         version = state.pop("_pickle_version", 1)
         if version > PICKLE_VERSION:
             raise ValueError(f"the pickle has format version {version}; upgrade condop")

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ._frames import Array
@@ -47,3 +48,18 @@ def draw(shown: dict[str, Any], quantiles: Sequence[float], ax: Axes | None) -> 
     if len(quantiles) > 0:
         ax.legend(loc="upper right", fontsize="small")
     return ax
+
+
+def draw_overview(
+    importances: list[tuple[str, float]], maps: list[dict[str, Any]], quantiles: Sequence[float]
+) -> Figure:
+    rows = len(maps) // 2 + 1
+    figure = plt.figure(figsize=(12, 4 * rows), layout="constrained")
+    bars = figure.add_subplot(
+        rows, 2, 1, title="Which givens matter", xlabel="loss when shuffled, in nats"
+    )
+    names, nats = zip(*reversed(importances), strict=True)
+    bars.barh(range(len(names)), nats, tick_label=[plain(name) for name in names])
+    for place, shown in enumerate(maps, start=2):
+        draw(shown, quantiles, figure.add_subplot(rows, 2, place))
+    return figure

@@ -43,8 +43,7 @@ def linear(rows):
 
 
 def test_scikit_learn_checks():
-    # Most checks bring more than two columns.
-    check_estimator(ConditionalDensity(columns=[0]), expected_failed_checks=EXPECTED_FAILURES)
+    check_estimator(ConditionalDensity(), expected_failed_checks=EXPECTED_FAILURES)
 
 
 def test_matches_a_normal_model_and_broadcasts():
@@ -154,7 +153,7 @@ def test_serves_as_a_regressor_in_ensembles_and_inspection():
 def test_bad_input_names_its_cause(trips):
     hour, minutes = trips.hour, trips.minutes
     for cause, X, y in [
-        ("one or two", trips, minutes),
+        ("from 1 to 1000", np.zeros((2000, 1001)), minutes),
         (
             'row 7, column "hour": "oops" is not a number',
             hour.astype(object).mask(hour.index == 7, "oops"),
@@ -187,3 +186,18 @@ def test_plot_shows_the_quantiles(trips, given):
     ax.figure.savefig(io.BytesIO())
     assert 15 < np.nanmedian(ax.lines[0].get_ydata()) < 35
     assert ax.get_xlabel() == given[0]
+
+
+def test_plots_of_many_givens_rank_them_and_follow_each():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.uniform(size=(600, 3)), columns=["noise", "weak", "strong"])
+    density = ConditionalDensity(effort="quick").fit(
+        X, 2 * X.weak + 8 * X.strong + 0.3 * rng.normal(size=600)
+    )
+    bars, *maps = (ax for ax in density.plot_givens().axes if ax.get_title())
+    assert [ax.get_xlabel() for ax in maps] == ["strong", "weak", "noise"]
+    assert bars.get_yticklabels()[-1].get_text() == "strong"
+    x, median = (
+        density.plot(along="weak", held={"strong": 0.25}, quantiles=[0.5]).lines[0].get_data()
+    )
+    assert np.nanmax(np.abs(median - 2 - 2 * x)) < 0.3

@@ -62,14 +62,15 @@ def test_a_missing_value_affects_its_row_alone(plane):
         pl.Series([9, None]),
         np.ma.masked_equal([9, 0], 0),
     ):
-        given = {"a": a, "b": 1}
+        given = {"a": a, "b": [1, None]}
         assert list(plane.status(given=given)) == ["ok", "missing"]
         np.testing.assert_array_equal(plane.predict(given), [plane.predict([[9, 1]])[0], np.nan])
         assert list(np.isnan(plane.sample(1, given=given)[:, 0])) == [False, True]
         assert plane.hdr(0.5, given=given)[1] == []
     assert list(np.isnan(plane.cdf(target=[26, pd.NA], given=[9, 1]))) == [False, True]
-    with pytest.warns(UserWarning, match="left out 5 of 2000 rows, where a is missing"):
-        holed = ConditionalDensity().fit(TABLE.assign(a=TABLE.a.mask(TABLE.index < 5)), TARGET)
+    assert plane.predict({"a": [9], "b": [None]}) == pytest.approx(27 - 5, abs=0.3)
+    with pytest.warns(UserWarning, match="left out 5 of 2000 rows, where every given is missing"):
+        holed = ConditionalDensity().fit(TABLE[5:].reindex(TABLE.index), TARGET)
     assert holed.predict([[9, 1]]) == ConditionalDensity().fit(TABLE[5:], TARGET[5:]).predict(
         [[9, 1]]
     )

@@ -79,10 +79,13 @@ def compare(seed, folder):
     rows = int(rng.choice([12, 60, 400], p=[0.1, 0.5, 0.4]))
     numbers = ["floats", "floats", "whole", "amounts", "money", "german", "flags"]
     any_kind = [*numbers, "thousands", "words", "words", "mixed", "dates", "names"]
-    given = ["a", "b"][: rng.integers(1, 3)]
+    given = ["a", "b", "c"][: rng.choice([1, 1, 2, 2, 3])]
     table = {name: random_column(rng, rows, any_kind) for name in given}
     table["x"] = random_column(rng, rows, numbers)
-    options, words = {}, ["--target", "x", "--given", ",".join(given)]
+    options, words = (
+        {"effort": "quick"},
+        ["--effort=quick", "--target", "x", "--given", ",".join(given)],
+    )
     if rng.random() < 0.3:
         table["sample_weight"] = rng.uniform(-0.005, 2, rows).tolist()
         words += ["--weights", "sample_weight"]

@@ -1,0 +1,183 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_test")
+
+package(default_visibility = [
+    "//:programs",
+    "//estimator:__subpackages__",
+])
+
+cc_library(
+    name = "additive_model",
+    srcs = ["additive_model.cc"],
+    hdrs = ["additive_model.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:interrupt",
+        "@deps//:eigen",
+    ],
+    deps = [
+        ":matrix",
+        ":training_set",
+    ],
+)
+
+cc_library(
+    name = "forest",
+    srcs = ["forest.cc"],
+    hdrs = ["forest.h"],
+    implementation_deps = [
+        ":pool",
+        "//base:error",
+        "//base:parallel",
+        "//base:random",
+    ],
+    deps = [
+        ":matrix",
+        ":training_set",
+    ],
+)
+
+cc_library(
+    name = "input_encoder",
+    srcs = ["input_encoder.cc"],
+    hdrs = ["input_encoder.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:parallel",
+        "//densities:sample_statistics",
+        "//estimator/columns:categories",
+        "@deps//:eigen",
+    ],
+    deps = [
+        ":matrix",
+        "//estimator:samples",
+    ],
+)
+
+cc_library(
+    name = "matrix",
+    hdrs = ["matrix.h"],
+    deps = [
+        "//neural/kernels:simd",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "mixture_network",
+    srcs = ["mixture_network.cc"],
+    hdrs = ["mixture_network.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        ":matrix",
+        "//base:random",
+    ],
+)
+
+cc_library(
+    name = "network_ensemble",
+    srcs = ["network_ensemble.cc"],
+    hdrs = ["network_ensemble.h"],
+    implementation_deps = [
+        "//base:interrupt",
+        "//base:parallel",
+        "@deps//:eigen",
+    ],
+    deps = [
+        ":mixture_network",
+        ":training_set",
+    ],
+)
+
+cc_library(
+    name = "pool",
+    srcs = ["pool.cc"],
+    hdrs = ["pool.h"],
+    implementation_deps = ["//base:parallel"],
+    deps = [
+        ":matrix",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "pooled_conditional",
+    srcs = ["pooled_conditional.cc"],
+    hdrs = ["pooled_conditional.h"],
+    implementation_deps = [
+        ":pool",
+        "//base:error",
+    ],
+    deps = [
+        ":additive_model",
+        ":forest",
+        ":input_encoder",
+        ":mixture_network",
+        "//estimator/operator:mixture_conditional",
+    ],
+)
+
+cc_library(
+    name = "selection",
+    srcs = ["selection.cc"],
+    hdrs = ["selection.h"],
+    implementation_deps = ["//base:parallel"],
+    deps = [":network_ensemble"],
+)
+
+cc_library(
+    name = "target_grid",
+    srcs = ["target_grid.cc"],
+    hdrs = ["target_grid.h"],
+    implementation_deps = ["//base:error"],
+    deps = [
+        "//operators:univariate",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "target_scale",
+    srcs = ["target_scale.cc"],
+    hdrs = ["target_scale.h"],
+    implementation_deps = [
+        "//densities:sample_statistics",
+        "@deps//:boost",
+    ],
+    deps = [
+        ":target_grid",
+        "//estimator:conditional",
+        "//estimator:options",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "training_set",
+    hdrs = ["training_set.h"],
+    deps = [
+        ":target_scale",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
+    name = "pooled_fit",
+    srcs = ["pooled_fit.cc"],
+    hdrs = ["pooled_fit.h"],
+    implementation_deps = [
+        ":pool",
+        ":selection",
+        "//base:parallel",
+    ],
+    deps = [":pooled_conditional"],
+)
+
+condop_test(
+    name = "learners_test",
+    deps = [
+        ":forest",
+        ":mixture_network",
+        ":pool",
+    ],
+)

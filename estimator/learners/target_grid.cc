@@ -1,0 +1,79 @@
+#include "estimator/learners/target_grid.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/error.h"
+
+namespace condop::estimator {
+
+using Eigen::ArrayXf;
+using Eigen::Index;
+
+Index TargetGrid::Locate(double x) const {
+  Index cell = std::min<Index>(size() - 1, std::ranges::lower_bound(upper, x) - upper.begin());
+  // A point mass follows the bin that ends at it.
+  if (cell + 1 < size() && upper[cell + 1] == x) ++cell;
+  return cell;
+}
+
+ArrayXf TargetGrid::Widths() const {
+  const auto z = ArrayXf::Map(edges.data(), size() + 1);
+  const ArrayXf widths = (z.tail(size()) - z.head(size())).max(1e-6F);
+  return (widths > kFar / 2).select(1, widths);
+}
+
+ArrayXf TargetGrid::Centres() const {
+  const auto z = ArrayXf::Map(edges.data(), size() + 1);
+  const ArrayXf half = Widths() / 2;
+  return (z.head(size()) > -kFar).select(z.head(size()) + half, z.tail(size()) - half);
+}
+
+ArrayXf TargetGrid::Masses(const operators::Univariate& distribution) const {
+  ArrayXf masses(size());
+  double below = distribution.Cdf(lower[0]) - distribution.Mass(lower[0]);
+  for (Index c = 0; c < size(); ++c) {
+    const bool before_point = c + 1 < size() && upper[c + 1] == upper[c];
+    const double through =
+        distribution.Cdf(upper[c]) - (before_point ? distribution.Mass(upper[c]) : 0);
+    masses[c] = static_cast<float>(std::max(0.0, through - below));
+    below = through;
+  }
+  return masses;
+}
+
+operators::Univariate TargetGrid::Distribution(const ArrayXf& masses) const {
+  std::vector<operators::Atom> atoms;
+  std::vector<double> nodes;
+  std::vector<double> density;
+  nodes.reserve(2 * lower.size() + 1);
+  density.reserve(nodes.capacity());
+  // Each bin has a node at both ends and one in the middle, which first holds its mean density.
+  for (Index c = 0; c < size(); ++c) {
+    if (lower[c] == upper[c]) {
+      atoms.push_back({lower[c], masses[c]});
+      continue;
+    }
+    const double mean = masses[c] / (upper[c] - lower[c]);
+    if (nodes.empty()) {
+      nodes.push_back(lower[c]);
+      density.push_back(mean);
+    }
+    const double before = density.back();
+    density.back() = std::min(std::sqrt(before) * std::sqrt(mean), 1.5 * std::min(before, mean));
+    nodes.insert(nodes.end(), {std::midpoint(lower[c], upper[c]), upper[c]});
+    density.insert(density.end(), {mean, mean});
+  }
+  for (std::size_t i = 1; i < nodes.size(); i += 2)
+    density[i] = 2 * density[i] - (density[i - 1] + density[i + 1]) / 2;
+  return {std::move(nodes), std::move(density), std::move(atoms)};
+}
+
+void TargetGrid::Validate() const {
+  Require(!lower.empty() && upper.size() == lower.size() && edges.size() == lower.size() + 1 &&
+              std::ranges::is_sorted(edges) && edges.front() >= -kFar && edges.back() <= kFar,
+          "the target's cells are wrong");
+}
+
+}  // namespace condop::estimator
