@@ -8,11 +8,11 @@ dependencies:
   - scikit-learn
   - statsmodels=0.15.0
   - ngboost=0.5.9
-  - catboost=1.2=cpu*
   - sbi=0.25.0
   - arviz<1
   - pytorch=2.5.1=cpu_mkl*
   - r-np=0.60_20
   - pip
   - pip:
+      - catboost==1.2.8
       - fastkde==2.1.5

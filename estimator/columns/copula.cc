@@ -106,8 +106,8 @@ Copula FitCopula(const Samples& samples, const std::vector<bool>& category) {
     const std::vector<double>& column = samples.given[a];
     const Index missing =
         std::ranges::count_if(column, [](double value) { return std::isnan(value); });
-    Margin& margin = copula.margins.emplace_back(
-        Margin{{}, category[a], missing >= std::min(kOften, samples.size() / 10 + 1)});
+    Margin& margin = copula.margins.emplace_back(Margin{
+        {}, category[a], missing >= (category[a] ? 1 : std::min(kOften, samples.size() / 10 + 1))});
     std::vector<double> sorted;
     for (Index i = 0; i < rows; ++i) {
       if (!std::isnan(column[row(i)])) sorted.push_back(column[row(i)]);

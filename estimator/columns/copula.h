@@ -14,6 +14,7 @@ struct Copula {
     std::vector<double> quantiles;  // At even levels. Empty if every value is missing.
     bool category = false;
     // Whether enough rows lack it for the learners to know what that says of the target.
+    // In a category one is enough, since it makes a level.
     bool often_missing = false;
   };
 

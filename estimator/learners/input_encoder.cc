@@ -22,6 +22,7 @@ using Category = InputEncoder::Category;
 using Number = InputEncoder::Number;
 
 constexpr Index kMostIndicators = 24;
+constexpr Index kAllIndicators = 1500;  // Many categories share these.
 constexpr Index kEffects = 3;
 constexpr int kEffectFolds = 10;
 constexpr Index kSummaryRows = 20'000;
@@ -72,7 +73,8 @@ std::optional<Number> FitNumber(const std::vector<double>& column, int given) {
 }
 
 // With its indicators, centred, and room for any effects. `rows` gets each row's level.
-Category FitCategory(const std::vector<double>& column, int given, std::vector<Index>& rows) {
+Category FitCategory(const std::vector<double>& column, int given, Index most,
+                     std::vector<Index>& rows) {
   Category category{given, column};
   std::ranges::transform(column, category.levels.begin(), LevelOf);
   std::ranges::sort(category.levels);
@@ -86,10 +88,11 @@ Category FitCategory(const std::vector<double>& column, int given, std::vector<I
   std::vector<Index> common(levels);
   std::iota(common.begin(), common.end(), 0);
   std::ranges::stable_sort(common, std::greater(), [&](Index level) { return counts[level]; });
-  const bool many = levels > kMostIndicators;
+  const bool many = levels > most;
   const float fewest = many ? std::max(30.0F, counts.sum() / 50) : 2;
   std::erase_if(common, [&](Index level) { return counts[level] < fewest; });
-  common.resize(std::min<Index>(std::ssize(common), levels <= 2 ? levels - 1 : kMostIndicators));
+  common.resize(
+      std::min<Index>(std::ssize(common), levels <= 2 ? levels - 1 : most - (many ? kEffects : 0)));
 
   category.features = Matrix::Zero(levels + 1, std::ssize(common) + (many ? kEffects : 0));
   for (Index k = 0; k < std::ssize(common); ++k) {
@@ -152,11 +155,9 @@ ArrayXd LinearResiduals(const Matrix& features, const ArrayXf& target) {
 
 // Each category is fitted to what the linear part and the other categories leave (backfitting).
 void AddEffects(const Samples& samples, const ArrayXf& target,
-                const std::vector<std::vector<Index>>& levels, EncodedRows& rows) {
+                const std::vector<std::vector<Index>>& levels, Index most, EncodedRows& rows) {
   std::vector<Category>& categories = rows.encoder.categories;
-  const auto many = [](const Category& category) {
-    return std::ssize(category.levels) > kMostIndicators;
-  };
+  const auto many = [&](const Category& category) { return std::ssize(category.levels) > most; };
   if (std::ranges::none_of(categories, many)) return;
   const std::vector<int> owners = rows.encoder.Owners();
   const std::vector<std::int64_t> places = Shuffled(samples.size(), 1);
@@ -242,10 +243,13 @@ EncodedRows EncodeRows(const Samples& samples, const std::vector<bool>& category
                        const std::vector<bool>& used, const ArrayXf& target) {
   EncodedRows rows;
   std::vector<std::vector<Index>> levels;
+  const Index most = std::clamp<Index>(kAllIndicators / (1 + std::ranges::count(category, true)),
+                                       kEffects, kMostIndicators);
   for (int a = 0; a < std::ssize(samples.given); ++a) {
     if (!used[a]) continue;
     if (category[a]) {
-      rows.encoder.categories.push_back(FitCategory(samples.given[a], a, levels.emplace_back()));
+      rows.encoder.categories.push_back(
+          FitCategory(samples.given[a], a, most, levels.emplace_back()));
     } else if (const std::optional<Number> number = FitNumber(samples.given[a], a)) {
       rows.encoder.numbers.push_back(*number);
     }
@@ -258,7 +262,7 @@ EncodedRows EncodeRows(const Samples& samples, const std::vector<bool>& category
           rows.encoder, [&](int given) { return samples.given[given][i]; },
           rows.features.data() + i * width);
   });
-  AddEffects(samples, target, levels, rows);
+  AddEffects(samples, target, levels, most, rows);
   return rows;
 }
 

@@ -26,7 +26,7 @@ struct Budget {
 };
 
 // It grows with the rows.
-Budget BudgetFor(double rows, Effort effort) {
+Budget BudgetFor(double rows, std::size_t givens, Effort effort) {
   const bool quick = effort == Effort::kQuick;
   const double size = std::clamp(rows, 1000.0, 200'000.0) / 1000;
   const auto round = [](double value, int unit) {
@@ -35,7 +35,7 @@ Budget BudgetFor(double rows, Effort effort) {
   return {.folds = quick      ? 4
                    : size < 4 ? 8
                               : 6,
-          .network = {.width = quick ? 64 : round(64 * std::pow(size, 0.15), 32),
+          .network = {.width = quick || givens == 1 ? 64 : round(64 * std::pow(size, 0.15), 32),
                       .batch = std::min(512, round(128 * std::pow(size, 0.3), 32)),
                       .steps = round((quick ? 600 : 1200) * std::sqrt(size), 1)},
           .trees = quick ? 48 : 160};
@@ -116,7 +116,7 @@ std::optional<PooledConditional> FitPooled(const Samples& samples, const Options
   if (samples.target.front() == samples.target.back()) return std::nullopt;
   const TargetScale scale(samples, options);
   const TargetScores target = scale.Score(samples.target);
-  const Budget budget = BudgetFor(samples.EffectiveRows(), options.effort);
+  const Budget budget = BudgetFor(samples.EffectiveRows(), givens, options.effort);
   const TrainingSet set = MakeSet(samples, target, budget.folds);
   const auto scored = std::span(set.order).first(set.scored);
   const Index pooled = std::min(set.scored, kMostPooled);

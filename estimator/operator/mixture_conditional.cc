@@ -132,6 +132,9 @@ void MixtureConditional::Validate() const {
 MixtureConditional FitMixture(Samples samples, const Options& options) {
   const Pretrained& model =
       options.model ? *options.model : Pretrained::Shipped(static_cast<int>(samples.given.size()));
+  Require(model.feature_spec().givens == std::ssize(samples.given),
+          "the model takes {} given column(s), not {}", model.feature_spec().givens,
+          samples.given.size());
   TaskList tasks(std::move(samples), options, model.feature_spec());
   MixtureConditional mixture;
   for (std::size_t a = 0; a < tasks.categories().size(); ++a)
