@@ -64,6 +64,13 @@ void Forecast(Samples training, const Samples& test, const std::vector<bool>& ca
               const Fitter& fit, const Scorer& scorer, int64_t valued,
               std::vector<Outcome>& outcomes) {
   const Baselines baselines(training, category, scorer.bins());
+  // By the same method, so that a gain is the givens' and not that of smoothing.
+  const Point zeros(category.size());
+  const operators::Univariate unconditional =
+      fit(Canonical({training.target,
+                     std::vector(zeros.size(), std::vector<double>(training.size())),
+                     training.weight}))
+          ->At(zeros);
   const std::unique_ptr<const Conditional> fitted = fit(std::move(training));
   const std::size_t first = outcomes.size();
   Random random{first};
@@ -85,7 +92,7 @@ void Forecast(Samples training, const Samples& test, const std::vector<bool>& ca
       outcome.pit =
           std::lerp(answer.Cdf(x - reach) - answer.Mass(x), answer.Cdf(x + reach), outcome.pit);
       outcome.scores = {score(answer), scorer.Score(baselines.PlugIn(outcome.given), x),
-                        scorer.Score(baselines.Unconditional(), x)};
+                        score(unconditional)};
       const double own = outcome.scores[0].log_score;
       if (category.size() == 1) outcome.worth = {outcome.scores[2].log_score - own};
       for (int a = 0; category.size() > 1 && i % stride == 0 && a < std::ssize(category); ++a) {

@@ -80,6 +80,30 @@ TEST_CASE("Point masses, bounds and weights hold with many givens") {
   CHECK(density.At({2, 0, 0}).Mass(0) < 0.15);
 }
 
+TEST_CASE("A rare event, and a point mass far from the rest, keep their probabilities") {
+  const auto mean_mass = [](const std::function<double(Point&, Random&)>& target, double x) {
+    const ConditionalDensity density(Draw(8000, 3, target), Quick());
+    const Samples test = Draw(200, 3, target, 2);
+    double sum = 0;
+    for (int i = 0; i < 200; ++i) sum += density.At(test.Given(i)).Mass(x) / 200;
+    return sum;
+  };
+  CHECK(mean_mass([](Point&, Random& random) { return random.Chance(0.003); }, 1) ==
+        Near(0.003, 0.0015));
+  CHECK(mean_mass(
+            [](Point&, Random& random) { return random.Chance(0.3) ? 0 : 1000 + random.Normal(); },
+            0) == Near(0.3, 0.02));
+}
+
+TEST_CASE("Far modes stay narrow") {
+  const ConditionalDensity density(
+      Draw(2000, 3, [](Point&, Random& random) { return 100 * random.Sign() + random.Normal(); }),
+      Quick());
+  const std::vector<operators::Interval> region = density.At({0, 0, 0}).HighestDensityRegion(0.95);
+  REQUIRE(region.size() == 2);
+  for (const auto& [lower, upper] : region) CHECK(upper - lower == Near(3.92, 0.5));
+}
+
 TEST_CASE("Thousands of levels get shrunken effects of their own") {
   const auto effect = [](double level) { return 3 * std::sin(level * level); };
   Options options = Quick();
@@ -121,7 +145,7 @@ TEST_CASE("A missing given is learned from where it is common, and else integrat
 TEST_CASE("A check gives each given its conditional information, and noise none") {
   const Diagnostics noise =
       Diagnose(Draw(600, 6, [](Point&, Random& random) { return random.Normal(); }), Quick());
-  CHECK(noise.unconditional.log_score - noise.ours.log_score < 0.02);
+  CHECK(noise.unconditional.log_score - noise.ours.log_score < 0.005);
   const Diagnostics result = Diagnose(
       Draw(1000, 3, [](Point& y, Random& random) { return y[0] + 0.5 * y[1] + random.Normal(); }),
       Quick());

@@ -87,7 +87,8 @@ TEST_CASE("A long column reads as a short one does") {
 }
 
 TEST_CASE("A level is found by its meaning, unless two share that") {
-  const LevelEncoder encoder(Cells{"3", "0.1", "EU", "Aa", "aa", "1152921504606846977", "NA"});
+  const Cells levels = {"3", "0.1", "EU", "Aa", "aa", "1152921504606846977", "NA"};
+  LevelEncoder encoder(levels);
   CHECK(encoder.Encode("3.0") == 0);
   CHECK(encoder.Encode(Spell(0.1F)) == 1);
   CHECK(encoder.Encode("eu") == 2);

@@ -27,17 +27,16 @@ std::string Meaning(std::string_view text) {
   return fmt::format("{}f{}", static_cast<float>(cell.value), unit);
 }
 
-LevelEncoder::LevelEncoder(std::span<const std::string> levels) {
-  for (std::size_t k = 0; k < levels.size(); ++k) {
-    by_spelling_.emplace(levels[k], k);
-    const auto [entry, first] = by_meaning_.emplace(Meaning(levels[k]), k);
-    if (!first) entry->second = kNewLevel;
-  }
+LevelEncoder::LevelEncoder(std::span<const std::string> levels) : levels_(levels) {
+  for (std::size_t k = 0; k < levels.size(); ++k) by_spelling_.emplace(levels[k], k);
 }
 
-double LevelEncoder::Encode(std::string_view text) const {
-  if (const auto found = by_spelling_.find(std::string(text)); found != by_spelling_.end())
-    return found->second;
+double LevelEncoder::Encode(std::string_view text) {
+  if (const auto found = by_spelling_.find(text); found != by_spelling_.end()) return found->second;
+  for (std::size_t k = by_meaning_.empty() ? 0 : levels_.size(); k < levels_.size(); ++k) {
+    const auto [entry, first] = by_meaning_.emplace(Meaning(levels_[k]), k);
+    if (!first) entry->second = kNewLevel;
+  }
   if (const auto found = by_meaning_.find(Meaning(text)); found != by_meaning_.end())
     return found->second;
   return ParseCell(text).form == Cell::Form::kMissingWord ? NAN : kNewLevel;

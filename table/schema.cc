@@ -30,7 +30,7 @@ std::vector<Column> Schema::Read(Frame frame, const std::vector<std::string>& nu
   std::vector<Column> columns = TakeColumns(std::move(frame), requests, both, notes);
   for (std::size_t a = 0; a < given.size(); ++a) {
     if (given[a].kind != Kind::kCategory) continue;
-    const LevelEncoder encoder(given[a].levels);
+    LevelEncoder encoder(given[a].levels);
     std::vector<double> codes;
     for (const std::string& level : columns[a].levels) codes.push_back(encoder.Encode(level));
     for (double& value : columns[a].values) {

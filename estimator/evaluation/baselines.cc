@@ -33,17 +33,8 @@ Index TargetBins::Locate(double value) const {
 
 Baselines::Baselines(const Samples& samples, const std::vector<bool>& category,
                      const TargetBins& bins) {
-  constexpr double kPriorRows = 16;
   constexpr Index kMostRows = 5000;
   const Index edges = std::ssize(bins.edges);
-  ArrayXd counts = ArrayXd::Zero(edges + 1);
-  for (Index i = 0; i < samples.size(); ++i)
-    counts[bins.Locate(samples.target[i])] += samples.Weight(i);
-  counts = counts * (samples.EffectiveRows() / counts.sum()) +
-           kPriorRows / static_cast<double>(edges + 1);
-  std::partial_sum(counts.begin(), counts.end(), counts.begin());
-  unconditional_ = counts.head(edges) / counts[edges];
-
   const Index stride = (samples.size() - 1) / kMostRows + 1;
   const Samples few = samples.Where([&](Index i) { return i % stride == 0; });
   const auto bandwidth = [&](const std::vector<double>& column) {

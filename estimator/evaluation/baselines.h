@@ -1,4 +1,4 @@
-// Two simple forecasts to compare with, as CDFs on common bins of the target.
+// A simple forecast to compare with, as a CDF on common bins of the target.
 #pragma once
 
 #include <Eigen/Core>
@@ -23,14 +23,11 @@ class Baselines {
  public:
   Baselines(const Samples& samples, const std::vector<bool>& category, const TargetBins& bins);
 
-  // The target's histogram, with 16 rows more spread evenly over the bins.
-  [[nodiscard]] const Eigen::ArrayXd& Unconditional() const { return unconditional_; }
   // A Gaussian kernel estimate with Silverman's bandwidths, from up to 5,000 rows. A category's
   // kernel keeps its own level alone.
   [[nodiscard]] Eigen::ArrayXd PlugIn(const Point& given) const;
 
  private:
-  Eigen::ArrayXd unconditional_;
   std::vector<Eigen::ArrayXd> given_;
   std::vector<double> bandwidths_;  // Zero for a category.
   Eigen::ArrayXd weights_;

@@ -97,6 +97,22 @@ double GridStep(const std::vector<LogisticMixture>& answers) {
   return std::clamp(*sharp / 2.0, 0.003, 0.03);
 }
 
+// How far each network's mean and log spread lie from the ensemble's, on average over the same
+// rows. Left in, they would put each fold's summaries in a cluster, and every new row between
+// those.
+Eigen::ArrayX2f Offsets(const std::vector<MixtureNetwork>& networks, const Matrix& features) {
+  Eigen::ArrayX2f sums = Eigen::ArrayX2f::Zero(std::ssize(networks), 2);
+  for (Index k = 0; k < sums.rows(); ++k) {
+    const Matrix outputs = networks[k].Outputs(features);
+    for (Index i = 0; i < outputs.rows(); ++i) {
+      const LogisticMixture answer(&outputs(i, 0));
+      sums(k, 0) += answer.Mean();
+      sums(k, 1) += std::log(answer.Spread());
+    }
+  }
+  return (sums.rowwise() - sums.colwise().mean()) / static_cast<float>(features.rows());
+}
+
 // The operator on the scored rows' summaries, but for those that are `held`.
 MixtureConditional FitOperator(const Samples& summaries, const Options& options,
                                const TargetFacts& facts, const std::function<bool(Index)>& held) {
@@ -145,15 +161,26 @@ std::optional<PooledConditional> FitPooled(const Samples& samples, const Options
   // With one given the trees would add only their size.
   std::optional<ForestFit> forest;
   if (givens > 1) forest = FitForest(features, set, s.grid, cells, budget.trees, pooled);
+  const Eigen::ArrayX2f offsets =
+      Offsets(s.networks,
+              features(scored.first(std::min<Index>(set.scored, 500)), Eigen::placeholders::all));
   Eigen::ArrayXXf means(set.scored, forest ? 3 : 2);
-  for (Index i = 0; i < set.scored; ++i) means(i, 0) = answers[i].Mean();
+  for (Index i = 0; i < set.scored; ++i)
+    means(i, 0) = answers[i].Mean() - offsets(i % set.folds, 0);
   means.col(1) = additive.means;
   if (forest) means.col(2) = forest->means;
   s.location_weights = StackingWeights(means, target.value(scored), set.weights(scored));
 
+  // Leaving a row out moves a mean away from its target, by about 1 / n. Where the givens say
+  // nothing the operator would learn just that, so a little noise hides it.
+  const double jitter = 0.03 + 3 / static_cast<double>(set.size());
+  Random random{13};
   Samples summaries{.given = {{}, {}}};
   for (Index i = 0; i < set.scored; ++i) {
-    const Point point = Summaries(s.location_weights, means.row(i), std::log(answers[i].Spread()));
+    Point point = Summaries(s.location_weights, means.row(i),
+                            std::log(answers[i].Spread()) - offsets(i % set.folds, 1));
+    point[0] += jitter * answers[i].Spread() * random.Normal();
+    point[1] += jitter * random.Normal();
     summaries.target.push_back(samples.target[scored[i]]);
     for (int a = 0; a < 2; ++a) summaries.given[a].push_back(point[a]);
     if (set.weighted) summaries.weight.push_back(samples.weight[scored[i]]);

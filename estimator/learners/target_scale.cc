@@ -46,7 +46,15 @@ TargetScale::TargetScale(const Samples& samples, const Options& options) : bound
   };
   gaps_ = {0};
   if (facts_.discrete) {
-    Tabulate(sorted, 0, 0);
+    // As in an ordered probit model. Half a row keeps room for a value that was not seen.
+    const double extra = 0.5 / static_cast<double>(sorted.size());
+    double through = 0;
+    z_ = {-kFar};
+    for (std::size_t k = 0; k + 1 < atoms.size(); ++k) {
+      through += (share(atoms[k]) + extra) / (1 + extra * static_cast<double>(atoms.size()));
+      z_.push_back(densities::NormalQuantile(through));
+    }
+    z_.push_back(kFar);
     return;
   }
   Interval ends;  // The shares of a floor and of a ceiling.
@@ -62,11 +70,27 @@ TargetScale::TargetScale(const Samples& samples, const Options& options) : bound
   sorted = rest.Representatives(rest.target);
   facts_.resolution = FitWarp(sorted).resolution;
   origin_ = SortedQuantile(sorted, 0.5);
-  Tabulate(sorted, ends.lower, ends.upper);
+  // Knots at both sides of the gap between far clusters keep it from swallowing their edges.
+  std::vector<double> levels;
+  for (std::size_t i = 1; partition.parts.size() > 1 && i < sorted.size(); ++i) {
+    if (partition.Part(sorted[i - 1]) == partition.Part(sorted[i])) continue;
+    for (const std::size_t rank : {i - 1, i})
+      levels.push_back(static_cast<double>(rank) / static_cast<double>(sorted.size() - 1));
+  }
+  Tabulate(sorted, ends, std::move(levels));
+  // However far a floor or a ceiling lies from the rest, its half-line starts within reach.
+  const double reach = std::max(1.0, kRemote - 1 - gaps_.back() / 2);
+  if (std::ranges::binary_search(atoms, bounds_.lower))
+    limits_.lower = std::max(z_.front() - 2, -reach);
+  if (std::ranges::binary_search(atoms, bounds_.upper))
+    limits_.upper = std::min(z_.back() + 2, reach);
 }
 
-// `below` and `above` are the shares of the rows that lie beyond all of `sorted`.
-void TargetScale::Tabulate(const std::vector<double>& sorted, double below, double above) {
+// `beyond` has the shares of the rows below and above all of `sorted`. `levels` are further knots.
+void TargetScale::Tabulate(const std::vector<double>& sorted, Interval beyond,
+                           std::vector<double> levels) {
+  const double below = beyond.lower;
+  const double above = beyond.upper;
   const auto rows = static_cast<double>(sorted.size());
   const double outer = std::max(0.005, std::min(0.25, 1.5 / rows));
   const double median = SortedQuantile(sorted, 0.5);
@@ -85,10 +109,11 @@ void TargetScale::Tabulate(const std::vector<double>& sorted, double below, doub
 
   std::vector<double> knots;
   std::vector<double> scores;
-  for (const double level : {0.0, 0.02, 0.1, 0.233, 0.367, 0.5, 0.633, 0.767, 0.9, 0.98, 1.0}) {
-    // Few rows get few knots, since the gaps between them are noise.
-    if (rows < 200 && (level == 0.02 || level == 0.98 || level == 0.367 || level == 0.633))
-      continue;
+  levels.insert(levels.end(), {0.0, 0.1, 0.233, 0.5, 0.767, 0.9, 1.0});
+  // Few rows get few knots, since the gaps between them are noise.
+  if (rows >= 200) levels.insert(levels.end(), {0.02, 0.367, 0.633, 0.98});
+  std::ranges::sort(levels);
+  for (const double level : levels) {
     const auto ties = std::ranges::equal_range(sorted, SortedQuantile(sorted, level));
     const double knot = std::asinh((ties[0] - median) / scale);
     if (!knots.empty() && knot <= knots.back() + 1e-9) continue;
@@ -130,7 +155,7 @@ double TargetScale::Through(double x, bool open) const {
   const std::vector<double>& atoms = facts_.point_masses;
   const auto passed =
       open ? std::ranges::lower_bound(atoms, x) : std::ranges::upper_bound(atoms, x);
-  return std::clamp(Interpolate(x_, z_, x), -kFar / 4.0, kFar / 4.0) +
+  return std::min(std::max(Interpolate(x_, z_, x), limits_.lower), limits_.upper) +
          gaps_[passed - atoms.begin()] - gaps_.back() / 2;
 }
 
@@ -140,11 +165,7 @@ Interval TargetScale::OfPointMass(std::size_t k) const {
     return {atoms[k] == bounds_.lower ? -kFar : Through(atoms[k], true),
             atoms[k] == bounds_.upper ? kFar : Through(atoms[k], false)};
   }
-  const auto z = [&](std::size_t j) {
-    return std::clamp(Interpolate(x_, z_, atoms[j]), -kFar / 4.0, kFar / 4.0);
-  };
-  return {k == 0 ? -kFar : std::midpoint(z(k - 1), z(k)),
-          k + 1 == atoms.size() ? kFar : std::midpoint(z(k), z(k + 1))};
+  return {z_[k], z_[k + 1]};
 }
 
 TargetScores TargetScale::Score(std::span<const double> targets) const {

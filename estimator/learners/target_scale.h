@@ -3,7 +3,8 @@
 //   asinh((x - median) / s),
 //
 // smoothly interpolated and standardised. A rounded value is an interval of z, as is a point mass.
-// One at an end of the data is a half-line, as in a Tobit model.
+// One at an end of the data is a half-line, as in a Tobit model. A discrete target has the normal
+// scores alone.
 #pragma once
 
 #include <Eigen/Core>
@@ -34,7 +35,8 @@ class TargetScale {
   [[nodiscard]] const TargetFacts& facts() const { return facts_; }
 
  private:
-  void Tabulate(const std::vector<double>& sorted, double below, double above);
+  void Tabulate(const std::vector<double>& sorted, operators::Interval beyond,
+                std::vector<double> levels);
   // The upper end of the interval of z that ends at x; with `open`, short of a point mass there.
   [[nodiscard]] double Through(double x, bool open) const;
   [[nodiscard]] operators::Interval OfPointMass(std::size_t k) const;
@@ -42,9 +44,10 @@ class TargetScale {
   TargetFacts facts_;
   operators::Interval bounds_;
   operators::Interval core_;  // Of z, without remote rows.
+  operators::Interval limits_ = {-kFar / 4.0, kFar / 4.0};
   double origin_ = 0;         // A value of the lattice to which the target is rounded.
   std::vector<double> x_;     // z is linear between these, and beyond them.
-  std::vector<double> z_;
+  std::vector<double> z_;     // For a discrete target, the ends of its values' intervals instead.
   std::vector<double> gaps_;  // The z that the first k point masses take up, for each k.
 };
 

@@ -134,7 +134,9 @@ def named_table(values: Any, wanted: Sequence[str] = ()) -> Table | None:
     if isinstance(frame, nw.LazyFrame):
         raise TypeError("a lazy frame is not supported; call collect() first")
     if not isinstance(frame, nw.DataFrame):
-        return None
+        # Such as Arrow's record batch. NumPy would take its columns by position.
+        labels = getattr(values, "column_names", None) or getattr(values, "columns", None)
+        return None if labels is None else named_table({label: values[label] for label in labels})
     names = frame.columns
     return Table(
         names if all(isinstance(name, str) for name in names) else None,

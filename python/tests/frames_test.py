@@ -19,6 +19,15 @@ def plane():
     return ConditionalDensity().fit(TABLE, TARGET)
 
 
+class Batch:
+    """A table that narwhals does not know."""
+
+    column_names = ("b", "a")
+
+    def __getitem__(self, name):
+        return {"b": [1], "a": [9]}[name]
+
+
 def test_columns_are_matched_by_name(plane):
     swapped = {"b": [1.0], "other": ["text"], "a": [9.0]}
     records = np.array([(1.0, 9.0)], dtype=[("b", float), ("A", float)])
@@ -30,6 +39,7 @@ def test_columns_are_matched_by_name(plane):
         pd.DataFrame(swapped).iloc[0],
         swapped,
         records,
+        Batch(),
     ):
         assert plane.predict(X) == expected
         assert plane.quantile(0.5, given=X) == plane.quantile(0.5, given=[9, 1])
