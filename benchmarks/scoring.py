@@ -28,7 +28,7 @@ def log_scores(cdf: Array, edges: Array, truth: Array) -> Array:
 
 
 def leads(scores: pd.DataFrame) -> pd.DataFrame:
-    """From [tables, methods]: each mean, and condop's lead with its standard error over the tables."""
+    """From [tables, methods]: each mean, and condop's lead with its error over the tables."""
     behind = scores.sub(scores["condop"], axis=0)
     return pd.DataFrame(
         {"log score": scores.mean(), "our lead": behind.mean(), "error": behind.sem()}

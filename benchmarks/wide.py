@@ -1,4 +1,4 @@
-"""The part of tables.py for many givens. The column `given` of index.tsv lists them, with commas."""
+"""The part of tables.py for many givens. The column `given` of index.tsv lists them."""
 
 import io
 import subprocess
@@ -106,7 +106,7 @@ def report(results: pd.DataFrame) -> bool:
 
 
 def uci(program: Path, folder: Path, names: Sequence[str]) -> None:
-    """The usual protocol: the negative log density of a tenth of the rows, in the target's units."""
+    """The usual protocol: the negative log density of a tenth of the rows."""
     print("table, splits, negative log-likelihood, its standard error, % in the 90% interval")
     for name, target, givens in tables(folder):
         if name not in names:

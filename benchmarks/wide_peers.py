@@ -14,6 +14,7 @@ import pandas as pd
 import torch
 from catboost import CatBoostRegressor
 from ngboost import NGBRegressor
+from numpy.typing import NDArray
 from peers import Array
 from scipy.sparse import csr_array
 from scipy.special import ndtr
@@ -80,7 +81,7 @@ def tuned_forest(target: Array, givens: Array, queries: Array, values: Array) ->
     kinds = [(ExtraTreesRegressor, 1.0), (RandomForestRegressor, 0.4)]
     threads = torch.get_num_threads()
 
-    def grow(kind: int, leaf: int, count: int, rows: Array) -> ExtraTreesRegressor:
+    def grow(kind: int, leaf: int, count: int, rows: NDArray[np.intp]) -> ExtraTreesRegressor:
         family, share = kinds[kind]
         trees = family(
             count, min_samples_leaf=leaf, max_features=share, random_state=0, n_jobs=threads

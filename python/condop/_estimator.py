@@ -50,7 +50,7 @@ def typed(levels: list[str]) -> NDArray[Any]:
 
 
 class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """p(target | given), from a pretrained operator and learned summaries. There is nothing to tune.
+    """p(target | given), from a pretrained operator and learned summaries, with nothing to tune.
 
     scikit-learn's X is the given, and its y is the target. The other methods take the keywords
     `target` and `given`, which broadcast against each other. With several givens, `given` is a data
@@ -117,7 +117,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         columns = layout.by_position(table, positions) | {target: vector(y)}
         weights = self._add_weights(columns, sample_weight)
         categorical = [] if self.categorical is None else choose(table, self.categorical)
-        missing = [] if self.missing is None else np.atleast_1d(np.asarray(self.missing, object))
+        missing = np.atleast_1d(np.asarray([] if self.missing is None else self.missing, object))
         fitted = _core.TableModel.fit(
             frame_of(columns),
             target=target,
@@ -140,7 +140,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> ConditionalDensity:
-        """Reads such a file. X is then a table with the givens' names, or those columns in order."""
+        """Reads such a file. X then has the givens' names, or those columns in order."""
         fitted = _core.TableModel.load(os.fsencode(path))
         facts = fitted.facts()
         names, count = facts["given"], len(facts["given"])
@@ -188,7 +188,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """ "ok", "extrapolated" where no data lie near, or "missing" where answers are NaN."""
         queries, shape = self._queries(given)
         codes = self._fitted.status(queries).astype(int).reshape(shape)
-        return np.array(_core.statuses)[codes]
+        statuses: NDArray[np.str_] = np.array(_core.statuses)[codes]
+        return statuses
 
     def extrapolates(self, *, given: Any) -> NDArray[np.bool_]:
         """Whether no data lie near, so that little supports the answer."""
@@ -232,17 +233,13 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def pdf_band(self, *, target: ArrayLike, given: Any, confidence: float = 0.9) -> Array:
         """The lower and upper ends of a pointwise band for `pdf`, along a new first axis."""
-        model = self._model()
-        return self._evaluate(lambda *pairs: model.pdf_band(*pairs, confidence), target, given)
+        return self._evaluate(self._model().pdf_band, target, given, confidence)
 
     def quantile_band(
         self, probability: ArrayLike, *, given: Any, confidence: float = 0.9
     ) -> Array:
         """Likewise for `quantile`. The first band takes as long as 8 to 32 fits."""
-        model = self._model()
-        return self._evaluate(
-            lambda *pairs: model.quantile_band(*pairs, confidence), probability, given
-        )
+        return self._evaluate(self._model().quantile_band, probability, given, confidence)
 
     def plot(
         self,
@@ -326,15 +323,22 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self._read(self._layout.queries(given))
 
-    def _evaluate(self, method: Callable[..., Array], values: ArrayLike, given: Any) -> Array:
-        return self._pairs(method, floats(values), *self._queries(given))
+    def _evaluate(
+        self, method: Callable[..., Array], values: ArrayLike, given: Any, *more: float
+    ) -> Array:
+        queries, shape = self._queries(given)
+        return self._pairs(method, floats(values), queries, shape, *more)
 
     @staticmethod
     def _pairs(
-        method: Callable[..., Array], values: Array, queries: _core.Queries, shape: Shape
+        method: Callable[..., Array],
+        values: Array,
+        queries: _core.Queries,
+        shape: Shape,
+        *more: float,
     ) -> Array:
         rows, values = np.broadcast_arrays(np.arange(math.prod(shape)).reshape(shape), values)
-        result = method(queries, rows.flatten(), values.flatten())
+        result = method(queries, rows.flatten(), values.flatten(), *more)
         return result.reshape(result.shape[:-1] + values.shape)[()]
 
     def __sklearn_is_fitted__(self) -> bool:

@@ -57,7 +57,7 @@ assert len(os.sched_getaffinity(0)) == 1
 masks = [os.sched_getaffinity(int(thread)) for thread in os.listdir("/proc/self/task")]
 assert len(cores) == 1 or cores in masks, masks
 """,
-        before="import os\ncores = os.sched_getaffinity(0)\nimport torch\ntorch.ones(99999).sum()\n",
+        before="import os\ncores = os.sched_getaffinity(0)\nimport torch\ntorch.ones(9**6).sum()\n",
         OMP_PROC_BIND="true",
         OPENBLAS_NUM_THREADS="1",
     )
@@ -67,6 +67,7 @@ def test_flushed_denormals_do_no_harm():
     run("""
 import torch
 assert torch.set_flush_denormal(True)
-density = ConditionalDensity().fit(y.T[:2000], np.maximum(y.sum(0)[:2000] + np.sin(1e4 * y[0, :2000]), 0))
+y = y[:, :2000]
+density = ConditionalDensity().fit(y.T, np.maximum(y.sum(0) + np.sin(1e4 * y[0]), 0))
 assert abs(density.cdf(target=0, given=[0, 0]) - 0.5) < 0.15
 """)
