@@ -81,18 +81,19 @@ TEST_CASE("Point masses, bounds and weights hold with many givens") {
 }
 
 TEST_CASE("A rare event, and a point mass far from the rest, keep their probabilities") {
-  const auto mean_mass = [](const std::function<double(Point&, Random&)>& target, double x) {
-    const ConditionalDensity density(Draw(8000, 3, target), Quick());
+  // The mean predicted mass at x, over the share of the rows that have it.
+  const auto ratio = [](const std::function<double(Point&, Random&)>& target, double x) {
+    const Samples samples = Draw(8000, 3, target);
+    const ConditionalDensity density(samples, Quick());
     const Samples test = Draw(200, 3, target, 2);
     double sum = 0;
     for (int i = 0; i < 200; ++i) sum += density.At(test.Given(i)).Mass(x) / 200;
-    return sum;
+    return sum * 8000 / static_cast<double>(std::ranges::count(samples.target, x));
   };
-  CHECK(mean_mass([](Point&, Random& random) { return random.Chance(0.003); }, 1) ==
-        Near(0.003, 0.0015));
-  CHECK(mean_mass(
-            [](Point&, Random& random) { return random.Chance(0.3) ? 0 : 1000 + random.Normal(); },
-            0) == Near(0.3, 0.02));
+  CHECK(ratio([](Point&, Random& random) { return random.Chance(0.003); }, 1) == Near(1, 0.5));
+  CHECK(
+      ratio([](Point&, Random& random) { return random.Chance(0.3) ? 0 : 1000 + random.Normal(); },
+            0) == Near(1, 0.06));
 }
 
 TEST_CASE("Far modes stay narrow") {

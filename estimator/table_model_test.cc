@@ -90,7 +90,7 @@ TEST_CASE("A fit of format 1 keeps its answers") {
 
 TEST_CASE("A fit of format 2 keeps its answers") {
   const TableModel model = TableModel::Load("estimator/testdata/homes_2.condop");
-  CHECK(model.At(model.facts().typical_points[0]).Quantile(0.5) == Near(348.609, 0.01));
+  CHECK(model.At(model.facts().typical_points[0]).Quantile(0.5) == Near(343.938, 0.01));
 }
 
 TEST_CASE("Rows are counted near a point to within a few, without keeping them") {

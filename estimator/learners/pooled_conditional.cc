@@ -38,6 +38,7 @@ PooledConditional::PooledConditional(State state)
   s.additive.Check(std::ssize(s.additive_encoder.Owners()));
   Require(!s.networks.empty() && s.summaries.axes.size() == 2 &&
               s.location_weights.size() == members && s.pool_weights.size() == members &&
+              std::ssize(s.calibration) == s.grid.size() &&
               std::ranges::all_of(
                   s.networks, [&](const MixtureNetwork& n) { return n.features() == features; }),
           "the members of the pool do not fit together");
@@ -70,7 +71,8 @@ operators::Univariate PooledConditional::At(const Point& given) const {
   const ArrayXf from_operator =
       s.grid.Masses(s.summaries.At(Summaries(s.location_weights, means, log_spread)));
   return s.grid.Distribution(Pooled(LogDensities(Members(networks, from_operator, forest), widths_),
-                                    widths_, s.pool_weights));
+                                    widths_, s.pool_weights) *
+                             ArrayXf::Map(s.calibration.data(), s.grid.size()));
 }
 
 }  // namespace condop::estimator

@@ -33,6 +33,7 @@ class PooledConditional {
     std::vector<float> location_weights;  // Of the networks, the additive model and the forest.
     MixtureConditional summaries;
     std::vector<float> pool_weights;  // Of the networks, the operator and the forest.
+    std::vector<float> calibration;   // A factor for each cell, so that point masses add up.
     std::vector<double> importance;   // For each given, as in selection.h.
   };
 

@@ -113,6 +113,27 @@ Eigen::ArrayX2f Offsets(const std::vector<MixtureNetwork>& networks, const Matri
   return (sums.rowwise() - sums.colwise().mean()) / static_cast<float>(features.rows());
 }
 
+// For each point mass, its observed count over the count that the pool expects. The pool's weights
+// rest on too few rows to get a rare value's probability right.
+std::vector<float> Calibration(const State& s, const std::vector<Matrix>& log_densities,
+                               const std::vector<std::uint16_t>& cells, const TrainingSet& set) {
+  const ArrayXf widths = s.grid.Widths();
+  Eigen::ArrayXd observed = Eigen::ArrayXd::Zero(s.grid.size());
+  Eigen::ArrayXd expected = observed;
+  std::vector<float> factors(s.grid.size(), 1);
+  if (s.facts.point_masses.empty()) return factors;
+  for (Index i = 0; i < set.size(); ++i) observed[cells[i]] += set.weights[i];
+  for (std::size_t i = 0; i < log_densities.size(); ++i)
+    expected += (set.weights[set.order[i]] * Pooled(log_densities[i], widths, s.pool_weights))
+                    .cast<double>();
+  expected *= observed.sum() / expected.sum();
+  for (Index c = 0; c < s.grid.size(); ++c) {
+    if (s.grid.lower[c] == s.grid.upper[c])
+      factors[c] = static_cast<float>((observed[c] + 1) / (expected[c] + 1));
+  }
+  return factors;
+}
+
 // The operator on the scored rows' summaries, but for those that are `held`.
 MixtureConditional FitOperator(const Samples& summaries, const Options& options,
                                const TargetFacts& facts, const std::function<bool(Index)>& held) {
@@ -214,6 +235,7 @@ std::optional<PooledConditional> FitPooled(const Samples& samples, const Options
   s.pool_weights =
       PoolingWeights(log_densities, widths, true_cells, set.weights(scored.first(pooled)),
                      forest ? std::vector{0.45F, 0.4F, 0.15F} : std::vector{0.5F, 0.5F});
+  s.calibration = Calibration(s, log_densities, cells, set);
   s.summaries = std::move(operators.back());
   if (forest) s.forest = std::move(forest->forest);
   return PooledConditional(std::move(s));

@@ -95,7 +95,7 @@ void Fields(auto& archive, Forest& s) { archive(s.trees, s.kernel_weights); }
 void Fields(auto& archive, AdditiveModel& s) { archive(s.curved, s.coefficients); }
 void Fields(auto& archive, PooledConditional::State& s) {
   archive(s.facts, s.grid, s.encoder, s.networks, s.forest, s.additive_encoder, s.additive,
-          s.location_weights, s.summaries, s.pool_weights, s.importance);
+          s.location_weights, s.summaries, s.pool_weights, s.calibration, s.importance);
 }
 void Fields(auto& archive, Copula::Margin& s) { archive(s.quantiles, s.category, s.often_missing); }
 void Fields(auto& archive, Copula& s) { archive(s.margins, s.precision, s.reach); }
