@@ -114,7 +114,7 @@ class ArchiveReader {
     } else if constexpr (internal::Scalar<T>) {
       T value{};
       Require(sizeof value <= rest_.size(), "its contents end early");
-      std::memcpy(&value, rest_.data(), sizeof value);
+      rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
       rest_.remove_prefix(sizeof value);
       if constexpr (std::is_floating_point_v<T>) Require(!std::isnan(value), "it holds NaN");
       return value;
@@ -126,7 +126,7 @@ class ArchiveReader {
       if constexpr (internal::Scalar<Item>) {
         Require(size * sizeof(Item) <= rest_.size(), "its contents end early");
         items.resize(size);
-        internal::Transpose(rest_.data(), sizeof(Item), size, items.data());
+        internal::Transpose(rest_.begin(), sizeof(Item), size, items.data());
         rest_.remove_prefix(size * sizeof(Item));
         if constexpr (std::is_floating_point_v<Item>)
           Require(std::ranges::none_of(items, [](Item item) { return std::isnan(item); }),

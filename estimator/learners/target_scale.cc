@@ -212,10 +212,14 @@ TargetGrid TargetScale::Grid(double step) const {
   for (const double side : {-1.0, 1.0}) {
     const double last = side * (side < 0 ? z_.front() : z_.back()) + kTailReach;
     const double even = side * (side < 0 ? core_.lower : core_.upper);
-    for (double z = 0, width = step; z < last + width; z += width *= z < even ? 1 : 1.2) {
+    double z = 0;
+    double width = step;
+    while (z < last + width) {
       const double x = Interpolate(z_, x_, side * z);
       const double rounded = origin_ + (std::floor((x - origin_) / unit) + 0.5) * unit;
       ends.push_back(std::clamp(rounded, bounds_.lower, bounds_.upper));
+      if (z >= even) width *= 1.2;
+      z += width;
     }
   }
   std::ranges::sort(ends);

@@ -260,9 +260,13 @@ void BindTableModel(nb::module_& module) {
           [](const TableModel& model, table::Frame* test, const std::string& weights) {
             table::Notes notes;
             const std::string report = Released([&] {
-              return io::DumpJson(CheckReport(
-                  model,
-                  test == nullptr ? model.Check() : model.Check(std::move(*test), weights, notes)));
+              estimator::Diagnostics result;
+              if (test == nullptr) {
+                result = model.Check();
+              } else {
+                result = model.Check(std::move(*test), weights, notes);
+              }
+              return io::DumpJson(CheckReport(model, result));
             });
             return std::pair(report, notes);
           },
