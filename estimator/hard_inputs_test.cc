@@ -14,7 +14,8 @@ using operators::Univariate;
 using testing::Near;
 
 // Each given is uniform on [0, 6].
-Samples Simulate(int rows, const std::function<double(Point, Random&)>& target, int givens = 1) {
+Samples Simulate(int rows, const std::function<double(const Point&, Random&)>& target,
+                 int givens = 1) {
   Random random{7};
   Samples samples;
   samples.given.resize(givens);
@@ -40,10 +41,11 @@ TEST_CASE("An exact relation gives a narrow answer") {
 
 TEST_CASE("A narrow ridge has its own width") {
   constexpr double kNoise = 0.002;
-  const ConditionalDensity one(
-      Simulate(2000, [](Point y, Random& r) { return std::sin(y[0]) + kNoise * r.Normal(); }));
+  const ConditionalDensity one(Simulate(
+      2000, [](const Point& y, Random& r) { return std::sin(y[0]) + kNoise * r.Normal(); }));
   const ConditionalDensity two(Simulate(
-      2000, [](Point y, Random& r) { return std::sin(y[0] / 2) + y[1] / 3 + kNoise * r.Normal(); },
+      2000,
+      [](const Point& y, Random& r) { return std::sin(y[0] / 2) + y[1] / 3 + kNoise * r.Normal(); },
       2));
   for (const double y : {0.5, 1.6, 3.0, 4.0, 5.5}) {
     CHECK(one.At(y).Quantile(0.5) == Near(std::sin(y), kNoise));
@@ -54,29 +56,31 @@ TEST_CASE("A narrow ridge has its own width") {
 
 TEST_CASE("A point mass stays exact, and nothing lies below it") {
   const Samples samples =
-      Simulate(2000, [](Point, Random& r) { return r.Chance(0.6) ? 0 : r.Gamma(1); });
+      Simulate(2000, [](const Point&, Random& r) { return r.Chance(0.6) ? 0 : r.Gamma(1); });
   const Univariate p = ConditionalDensity(samples).At(3);
   CHECK(p.Mass(0) == Near(0.6, 0.04));
   CHECK((p.Quantile(0.5) == 0 && p.Mode() == 0 && p.Cdf(-1e-300) == 0));
   CHECK(p.Pdf(1) == Near(0.4 / std::numbers::e, 0.03));
   CHECK(ConditionalDensity(samples, {TargetType::kContinuous}).At(3).atoms().empty());
 
-  const ConditionalDensity inner(
-      Simulate(2000, [](Point y, Random& r) { return r.Chance(y[0] / 6) ? 0.5 : r.Normal(); }));
+  const ConditionalDensity inner(Simulate(
+      2000, [](const Point& y, Random& r) { return r.Chance(y[0] / 6) ? 0.5 : r.Normal(); }));
   CHECK(inner.At(1.5).Mass(0.5) == Near(0.25, 0.06));
   CHECK(inner.At(4.5).Mass(0.5) == Near(0.75, 0.06));
   CHECK(inner.At(1.5).Cdf(0) == Near(0.375, 0.06));
 }
 
 TEST_CASE("A die has six faces, and a count may take a value not yet seen") {
-  const Univariate die =
-      ConditionalDensity(Simulate(600, [](Point, Random& r) { return r.Integer(1, 6); })).At(3);
+  const Univariate die = ConditionalDensity(Simulate(600, [](const Point&, Random& r) {
+                           return r.Integer(1, 6);
+                         })).At(3);
   REQUIRE((die.atoms().size() == 6 && die.nodes().empty()));
   for (int face = 1; face <= 6; ++face) {
     CHECK(die.Mass(face) == Near(1.0 / 6, 0.05));
     CHECK(die.Quantile((face - 0.5) / 6) == face);
   }
-  const Samples counts = Simulate(200, [](Point, Random& r) { return std::floor(2 * r.Gamma(1)); });
+  const Samples counts =
+      Simulate(200, [](const Point&, Random& r) { return std::floor(2 * r.Gamma(1)); });
   const Univariate count = ConditionalDensity(counts).At(3);
   CHECK(count.Mass(std::ranges::max(counts.target) + 1) > 0);
   CHECK(count.Cdf(-0.5) == 0);
@@ -84,12 +88,12 @@ TEST_CASE("A die has six faces, and a count may take a value not yet seen") {
 
 TEST_CASE("Rounding alone makes no point mass") {
   const ConditionalDensity density(
-      Simulate(3000, [](Point, Random& r) { return std::round(20 * r.Normal()); }));
+      Simulate(3000, [](const Point&, Random& r) { return std::round(20 * r.Normal()); }));
   CHECK(density.target_facts().Type() == "continuous");
 }
 
 TEST_CASE("Bounds give hard edges") {
-  const Samples samples = Simulate(2000, [](Point, Random& r) { return r.Uniform(); });
+  const Samples samples = Simulate(2000, [](const Point&, Random& r) { return r.Uniform(); });
   const Univariate p = ConditionalDensity(samples, {.bounds = {0, 1}}).At(3);
   for (const double edge : {0.0, 1.0}) CHECK(p.Pdf(edge) == Near(1, 0.2));
   CHECK((p.Pdf(-1e-9) == 0 && p.Pdf(1 + 1e-9) == 0 && p.Quantile(0) == 0 && p.Quantile(1) == 1));
@@ -98,7 +102,7 @@ TEST_CASE("Bounds give hard edges") {
 
 TEST_CASE("Far modes keep their widths at any distance") {
   for (const double distance : {10.0, 100.0, 1e4, 1e12}) {
-    const Samples samples = Simulate(2000, [&](Point, Random& r) {
+    const Samples samples = Simulate(2000, [&](const Point&, Random& r) {
       const double side = r.Sign();
       return distance * side + r.Normal();
     });
@@ -109,7 +113,7 @@ TEST_CASE("Far modes keep their widths at any distance") {
 }
 
 TEST_CASE("Many decades keep their scales") {
-  const Univariate p = ConditionalDensity(Simulate(2000, [](Point, Random& r) {
+  const Univariate p = ConditionalDensity(Simulate(2000, [](const Point&, Random& r) {
                          return std::exp(4 * r.Normal());
                        })).At(3);
   CHECK(std::log(p.Quantile(0.1)) == Near(-4 * 1.2816, std::log(2)));
@@ -117,7 +121,7 @@ TEST_CASE("Many decades keep their scales") {
 }
 
 TEST_CASE("Weights count by their ratios alone") {
-  Samples samples = Simulate(400, [i = 0](Point, Random&) mutable { return i++ % 2; });
+  Samples samples = Simulate(400, [i = 0](const Point&, Random&) mutable { return i++ % 2; });
   for (const double x : samples.target) samples.weight.push_back(1 + 2 * x);
   const ConditionalDensity density(samples);
   CHECK(density.At(3).Mean() == Near(0.75, 0.02));
@@ -133,14 +137,14 @@ TEST_CASE("Weights count by their ratios alone") {
 }
 
 TEST_CASE("Importance weights move the answer to their distribution") {
-  Samples samples = Simulate(20000, [](Point, Random& r) { return r.Normal(); });
+  Samples samples = Simulate(20000, [](const Point&, Random& r) { return r.Normal(); });
   for (const double x : samples.target) samples.weight.push_back(std::exp(x));
   CHECK(ConditionalDensity(samples).At(3).Quantile(0.5) == Near(1, 0.1));
 }
 
 TEST_CASE("Two givens count alike, in either order, and pairs without rows are marked") {
   Samples samples =
-      Simulate(3000, [](Point y, Random& r) { return y[0] * y[1] / 6 + r.Normal(); }, 2);
+      Simulate(3000, [](const Point& y, Random& r) { return y[0] * y[1] / 6 + r.Normal(); }, 2);
   const double median = ConditionalDensity(samples).At({2, 4.5}).Quantile(0.5);
   CHECK(median == Near(1.5, 0.25));
   std::swap(samples.given[0], samples.given[1]);
@@ -156,7 +160,7 @@ TEST_CASE("Two givens count alike, in either order, and pairs without rows are m
 
 TEST_CASE("A category's codes have no order, and small levels are not taken at their word") {
   const auto levels = [](int count, double effect) {
-    Samples samples = Simulate(1000, [](Point, Random& r) { return r.Normal(); });
+    Samples samples = Simulate(1000, [](const Point&, Random& r) { return r.Normal(); });
     for (int i = 0; i < 1000; ++i) {
       samples.given[0][i] = i % count;
       samples.target[i] += effect * (i % count % 2);
