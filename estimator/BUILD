@@ -34,9 +34,9 @@ cc_library(
     ],
     deps = [
         ":conditional",
-        ":method",
         ":options",
         "//estimator/columns:support",
+        "//estimator/method",
     ],
 )
 
@@ -229,23 +229,6 @@ condop_test(
         "//io:archive",
         "//io:file",
         "@deps//:fmt",
-    ],
-)
-
-cc_library(
-    name = "method",
-    srcs = ["method.cc"],
-    hdrs = ["method.h"],
-    implementation_deps = [
-        "//base:error",
-        "//estimator/learners:pooled_fit",
-        "//operators:mixture",
-    ],
-    deps = [
-        ":conditional",
-        "//estimator/columns:copula",
-        "//estimator/learners:pooled_conditional",
-        "//estimator/operator:mixture_conditional",
     ],
 )
 

@@ -20,9 +20,10 @@ struct TargetFacts {
   bool discrete = false;         // There is nothing but point masses.
   double resolution = 0;         // Each other value stands for an interval this wide.
   std::int64_t remote_rows = 0;  // Too far out to place: they count only as lying in a tail.
+  bool whole = false;            // Every whole number has a probability, and there is no density.
 
   [[nodiscard]] std::string_view Type() const {
-    return discrete ? "discrete" : point_masses.empty() ? "continuous" : "mixed";
+    return discrete || whole ? "discrete" : point_masses.empty() ? "continuous" : "mixed";
   }
 };
 

@@ -9,7 +9,7 @@
 
 #include "estimator/columns/support.h"
 #include "estimator/conditional.h"
-#include "estimator/method.h"
+#include "estimator/method/method.h"
 #include "estimator/options.h"
 
 namespace condop::estimator {

@@ -34,6 +34,8 @@ struct Options {
   Effort effort = Effort::kFull;
   ProgressReport
       progress;  // Of the learners' steps, or of the refits of bands and checks. May be empty.
+  // Whether the last given is an exposure: a positive number to which the mean is proportional.
+  bool exposure = false;
 
   [[nodiscard]] std::vector<bool> Categories(std::size_t givens) const {
     return std::vector<bool>(category.begin(), category.begin() + givens);

@@ -3,12 +3,17 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "base/error.h"
 
 namespace condop::operators {
 namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // The density between two neighbouring nodes.
 struct Piece {
@@ -21,6 +26,27 @@ struct Piece {
     return std::lerp(left, right, (x - lower) / (upper - lower));
   }
   [[nodiscard]] double Mass() const { return (upper - lower) * (left + right) / 2; }
+
+  [[nodiscard]] double Moment(double centre) const {
+    return Mass() * (lower - centre) + (upper - lower) * (left + 2 * right) * (upper - lower) / 6;
+  }
+  // What rounding to multiples of `step` adds to that, by integrating the sawtooth by parts.
+  [[nodiscard]] double Rounding(double step) const {
+    const double width = (upper - lower) / step;
+    const auto offset = [step](double x) { return x / step - std::round(x / step); };
+    if (width < 1e-6) return -step * offset(std::midpoint(lower, upper)) * Mass();
+    const double a = offset(lower);
+    const double b = offset(upper);
+    return step * step *
+           (right * (1 - 12 * b * b) - left * (1 - 12 * a * a) -
+            (right - left) / width * (b * (1 - 4 * b * b) - a * (1 - 4 * a * a))) /
+           24;
+  }
+  // `from` and `to` overlap it.
+  [[nodiscard]] Piece Within(double from, double to) const {
+    return {std::max(lower, from), std::min(upper, to), from > lower ? At(from) : left,
+            to < upper ? At(to) : right};
+  }
 
   // The part where the density exceeds `level`; it may be empty.
   [[nodiscard]] Piece Above(double level) const {
@@ -97,6 +123,15 @@ std::vector<Interval> LevelSet(const Univariate& distribution, double mass) {
   return region;
 }
 
+// Keeps the fewest that have this probability, and returns what they lack of it.
+double KeepHeaviest(std::vector<Atom>& atoms, double probability) {
+  std::ranges::stable_sort(atoms, std::greater(), &Atom::mass);
+  auto end = atoms.begin();
+  for (; end != atoms.end() && probability > 0; ++end) probability -= end->mass;
+  atoms.erase(end, atoms.end());
+  return probability;
+}
+
 }  // namespace
 
 Univariate::Univariate(std::vector<double> nodes, std::vector<double> density)
@@ -137,14 +172,69 @@ Univariate::Univariate(std::vector<double> nodes, std::vector<double> density,
   for (Atom& atom : atoms_) atoms_before_.push_back(atoms_before_.back() + (atom.mass /= total));
 }
 
+Univariate Univariate::On(Domain domain) && {
+  domain_ = domain;
+  return std::move(*this);
+}
+
+double Univariate::Rounded(double x) const {
+  return whole() ? step() * std::ceil(x / step() - 0.5) + 0.0 : x;
+}
+
+double Univariate::Through(double x) const {
+  return whole() ? step() * (std::floor(x / step()) + 0.5) : x;
+}
+
+double Univariate::Trace(double x) const {
+  constexpr double kMass = 1e-8;
+  if (!domain_ || !std::isfinite(x) || x < domain_->bounds.lower || x > domain_->bounds.upper)
+    return 0;
+  const double centre = Quantile(0.5);
+  double scale = std::max(step(), Quantile(0.999) - Quantile(0.001));
+  if (scale == 0) scale = centre == 0 ? 1 : std::abs(centre);
+  return std::max(kMass / (std::numbers::pi * scale * (1 + std::pow((x - centre) / scale, 2))),
+                  std::numeric_limits<double>::min());
+}
+
 double Univariate::Pdf(double x) const {
-  if (nodes_.empty() || x < nodes_.front() || x > nodes_.back()) return 0;
-  return PieceAt(*this, Locate(nodes_, x)).At(x);
+  if (whole()) return 0;
+  const bool outside = nodes_.empty() || x < nodes_.front() || x > nodes_.back();
+  if (outside && Mass(x) > 0) return 0;
+  return std::max(outside ? 0 : PieceAt(*this, Locate(nodes_, x)).At(x), Trace(x));
 }
 
 double Univariate::Mass(double x) const {
   const auto atom = std::ranges::lower_bound(atoms_, x, {}, &Atom::value);
-  return atom != atoms_.end() && atom->value == x ? atom->mass : 0;
+  const double own = atom != atoms_.end() && atom->value == x ? atom->mass : 0;
+  if (!whole() || x != std::round(x)) return own;
+  const double rounded = x == Rounded(x) ? ContinuousMass(x - step() / 2, x + step() / 2) : 0;
+  return std::max(own + rounded, Trace(x));
+}
+
+double Univariate::ContinuousMass(double lower, double upper) const {
+  if (nodes_.empty() || upper <= nodes_.front() || lower >= nodes_.back()) return 0;
+  double mass = 0;
+  for (std::size_t i = Locate(nodes_, lower); i + 1 < nodes_.size() && nodes_[i] < upper; ++i)
+    mass += PieceAt(*this, i).Within(lower, upper).Mass();
+  return mass;
+}
+
+std::vector<Atom> Univariate::Atoms(double lower, double upper) const {
+  std::vector<double> values;
+  for (const Atom& atom : atoms_) values.push_back(atom.value);
+  if (whole() && !nodes_.empty()) {
+    const double first = Rounded(std::max(lower, std::nextafter(nodes_.front(), kInfinity)));
+    const double count = (Rounded(std::min(upper, nodes_.back())) - first) / step();
+    Require(count <= 1e6, "there are over a million whole numbers to list");
+    for (int k = 0; k <= count; ++k) values.push_back(first + k * step());
+    std::ranges::sort(values);
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+  }
+  std::vector<Atom> atoms;
+  for (const double x : values) {
+    if (x >= lower && x <= upper) atoms.push_back({x, Mass(x)});
+  }
+  return atoms;
 }
 
 double Univariate::ContinuousCdf(double x) const {
@@ -164,6 +254,18 @@ double Univariate::ContinuousCdf(double x) const {
 
 double Univariate::Cdf(double x) const {
   Require(!std::isnan(x), "the CDF is undefined at NaN");
+  return UnroundedCdf(Through(x));
+}
+
+double Univariate::Above(double x) const {
+  const double below = Cdf(x);
+  if (below < 0.99) return 1 - below;
+  double mass = ContinuousMass(Through(x), kInfinity);
+  for (const Atom& atom : atoms_) mass += atom.value > x ? atom.mass : 0;
+  return mass;
+}
+
+double Univariate::UnroundedCdf(double x) const {
   const std::size_t passed = std::ranges::upper_bound(atoms_, x, {}, &Atom::value) - atoms_.begin();
   if (passed == atoms_.size() && (nodes_.empty() || x >= nodes_.back())) return 1;
   return std::min(1.0, atoms_before_[passed] + ContinuousCdf(x));
@@ -186,44 +288,88 @@ double Univariate::ContinuousQuantile(double mass) const {
 double Univariate::Quantile(double probability) const {
   Require(probability >= 0 && probability <= 1, "the probability {} is not in [0, 1]", probability);
   const auto next = std::ranges::partition_point(
-      atoms_, [&](const Atom& atom) { return Cdf(atom.value) < probability; });
+      atoms_, [&](const Atom& atom) { return UnroundedCdf(atom.value) < probability; });
   const double rest = probability - atoms_before_[next - atoms_.begin()];
   if (next != atoms_.end() && rest >= ContinuousCdf(next->value)) return next->value;
   double x = ContinuousQuantile(rest);
+  // The lowest node may be the very edge of its whole number's interval.
+  if (whole()) x = Rounded(std::max(x, nodes_.front() + 1e-6 * step()));
   if (next != atoms_.end()) x = std::min(x, next->value);
   return next == atoms_.begin() ? x : std::max(x, std::prev(next)->value);
+}
+
+double Univariate::MomentAbove(double from, double centre) const {
+  double sum = 0;
+  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
+    if (nodes_[i + 1] <= from) continue;
+    const Piece piece = PieceAt(*this, i).Within(from, kInfinity);
+    sum += piece.Moment(centre) + (whole() ? piece.Rounding(step()) : 0);
+  }
+  for (const auto& [value, mass] : atoms_) sum += value > from ? mass * (value - centre) : 0;
+  return sum;
 }
 
 double Univariate::Mean() const {
   // About the median, so that a large offset costs no digits.
   const double centre = Quantile(0.5);
-  double sum = 0;
-  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
-    const Piece p = PieceAt(*this, i);
-    const double width = p.upper - p.lower;
-    sum += p.Mass() * (p.lower - centre) + width * (p.left + 2 * p.right) * width * (1.0 / 6);
-  }
-  for (const auto& [value, mass] : atoms_) sum += mass * (value - centre);
-  return centre + sum;
+  return centre + MomentAbove(-kInfinity, centre);
+}
+
+double Univariate::Shortfall(double probability) const {
+  Require(probability >= 0 && probability < 1, "the probability {} is not in [0, 1)", probability);
+  if (probability == 0) return Mean();
+  const double quantile = Quantile(probability);
+  return quantile + MomentAbove(Through(quantile), quantile) / (1 - probability);
 }
 
 double Univariate::Mode() const {
+  if (whole()) {
+    std::vector<double> candidates = nodes_;
+    for (const Atom& atom : atoms_) candidates.push_back(atom.value);
+    Atom best;
+    double last = NAN;
+    for (double x : candidates) {
+      x = Rounded(x);
+      if (std::exchange(last, x) != x && Mass(x) > best.mass) best = {x, Mass(x)};
+    }
+    return best.value;
+  }
   const auto heaviest = std::ranges::max_element(atoms_, {}, &Atom::mass);
   if (heaviest != atoms_.end() && heaviest->mass >= ContinuousMass() / 10) return heaviest->value;
   const double peak = Eigen::ArrayXd::Map(density_.data(), std::ssize(density_)).maxCoeff();
   return nodes_[std::ranges::find(density_, peak) - density_.begin()];
 }
 
+std::vector<Interval> Univariate::WholeRegion(Interval range, double probability) const {
+  std::vector<Atom> taken = Atoms(range.lower, range.upper);
+  KeepHeaviest(taken, probability);
+  std::ranges::sort(taken, {}, &Atom::value);
+  std::vector<Interval> region;
+  for (const Atom& atom : taken) {
+    if (region.empty() || region.back().upper + step() < atom.value) region.push_back({atom.value});
+    region.back().upper = atom.value;
+  }
+  return region;
+}
+
 std::vector<Interval> Univariate::HighestDensityRegion(double probability) const {
   Require(probability > 0 && probability < 1, "the probability {} is not in (0, 1)", probability);
+  if (whole() && !nodes_.empty()) {
+    // Among more values than these, rounding the density's own region is as good.
+    constexpr double kMostValues = 4096;
+    const double tail = (1 - probability) / 1000;
+    const Interval range{Quantile(tail), Quantile(1 - tail)};
+    if (range.upper - range.lower < kMostValues * step()) return WholeRegion(range, probability);
+  }
   std::vector<Atom> taken = atoms_;
-  std::ranges::stable_sort(taken, std::greater(), &Atom::mass);
-  auto end = taken.begin();
-  for (; end != taken.end() && probability > 0; ++end) probability -= end->mass;
-  taken.erase(end, taken.end());
+  probability = KeepHeaviest(taken, probability);
 
   std::vector<Interval> region;
   if (probability > 0 && !nodes_.empty()) region = LevelSet(*this, probability);
+  for (auto& [lower, upper] : region) {
+    if (whole()) lower = std::max(Rounded(lower), Quantile(0));
+    upper = std::max(lower, Rounded(upper));
+  }
   std::erase_if(taken, [&](const Atom& atom) {
     return std::ranges::any_of(region, [&](Interval part) {
       return part.lower <= atom.value && atom.value <= part.upper;

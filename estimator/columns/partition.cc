@@ -130,13 +130,16 @@ std::vector<double> FindClusters(std::span<const double> sorted) {
 TargetType TargetTypeNamed(std::string_view name) {
   if (name == "continuous") return TargetType::kContinuous;
   if (name == "discrete") return TargetType::kDiscrete;
-  Require(name == "auto", "the target's type is auto, continuous or discrete, not {:?}", name);
+  if (name == "count") return TargetType::kCount;
+  Require(name == "auto", "the target's type is auto, continuous, discrete or count, not {:?}",
+          name);
   return TargetType::kAuto;
 }
 
 std::string_view NameOf(TargetType type) {
   return type == TargetType::kAuto       ? "auto"
          : type == TargetType::kDiscrete ? "discrete"
+         : type == TargetType::kCount    ? "count"
                                          : "continuous";
 }
 

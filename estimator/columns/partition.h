@@ -20,9 +20,10 @@ enum class TargetType : std::uint8_t {
   kAuto,
   kContinuous,  // No point masses, unless a part is constant.
   kDiscrete,
+  kCount,  // Whole numbers, even where they look like amounts.
 };
 
-// auto, continuous or discrete.
+// auto, continuous, discrete or count.
 [[nodiscard]] TargetType TargetTypeNamed(std::string_view name);
 
 [[nodiscard]] std::string_view NameOf(TargetType type);

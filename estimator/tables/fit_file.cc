@@ -115,8 +115,8 @@ void Fields(auto& archive, SavedFit& s) { archive(s.table, s.operator_sha256, s.
 
 void SavedFit::Validate() const {
   const std::vector<table::Field>& given = table.schema.given;
-  Require(given.size() == density.support.given.size() &&
-              table.target_type <= TargetType::kDiscrete && !table.typical_points.empty() &&
+  Require(given.size() == density.support.given.size() && table.target_type <= TargetType::kCount &&
+              !table.typical_points.empty() &&
               std::ranges::all_of(table.typical_points,
                                   [&](const Point& p) { return p.size() == given.size(); }),
           "its columns do not agree");

@@ -1,4 +1,4 @@
-#include "estimator/method.h"
+#include "estimator/method/method.h"
 
 #include <algorithm>
 #include <cmath>

@@ -19,7 +19,8 @@ struct FittedMethod final : Conditional {
   // Exactly one is set. If there is nothing to learn, `direct` has one constant given.
   std::optional<MixtureConditional> direct;
   std::optional<PooledConditional> pooled;
-  std::optional<Copula> copula;  // With several givens, or with the learners.
+  std::optional<Copula> copula;   // With several givens, or with the learners.
+  std::vector<double> exposures;  // Typical ones, if the last given is an exposure.
 
   [[nodiscard]] operators::Univariate At(const Point& given) const override;
   [[nodiscard]] std::optional<operators::Univariate> Without(const Point& given,
