@@ -31,6 +31,8 @@ cc_library(
     implementation_deps = [
         "//base:error",
         "//base:interrupt",
+        "//estimator/sampling:local_weights",
+        "//estimator/sampling:repeats",
     ],
     deps = [
         ":conditional",

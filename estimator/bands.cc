@@ -72,7 +72,7 @@ Bands::Bands(const Conditional& whole, const Samples& samples, const Fitter& fit
 }
 
 Bands::Bands(const ConditionalDensity& density, Samples samples, const Options& options)
-    : Bands(density, Checked(std::move(samples), options),
+    : Bands(density, Prepared(std::move(samples), options),
             FitterFor(ForHalves(options, density.target_facts())),
             density.state().method.pooled ? 8 : 32, options.progress) {}
 

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "estimator/sampling/local_weights.h"
+#include "estimator/sampling/repeats.h"
 
 namespace condop::estimator {
 namespace {
@@ -21,6 +23,11 @@ void CheckColumn(std::span<const double> values, std::string_view name, bool gap
   }
   Require(largest == 0 || largest >= kMinMagnitude,
           "every value of the {} is under {} in size; rescale it", name, kMinMagnitude);
+}
+
+FittedMethod Fit(Samples samples, const Options& options) {
+  const std::vector<bool> category = options.Categories(samples.given.size());
+  return FitMethod(LocallyWeighted(std::move(samples), category), options);
 }
 
 }  // namespace
@@ -75,18 +82,30 @@ Samples Checked(Samples samples, const Options& options, std::int64_t fewest_row
   return samples;
 }
 
+Samples Prepared(Samples samples, const Options& options, std::int64_t fewest_rows) {
+  samples = Checked(std::move(samples), options, fewest_rows);
+  const std::int64_t rows = samples.size();
+  const std::vector<bool> category = options.Categories(samples.given.size());
+  samples = MergeRepeats(std::move(samples), category);
+  if (samples.size() == rows) return samples;
+  return WithContext("with its repeated rows merged",
+                     [&] { return Checked(std::move(samples), options, fewest_rows); });
+}
+
 Fitter FitterFor(Options options) {
   options.progress = nullptr;
   return [options = std::move(options)](Samples samples) {
-    return std::make_unique<const FittedMethod>(FitMethod(std::move(samples), options));
+    return std::make_unique<const FittedMethod>(Fit(std::move(samples), options));
   };
 }
 
-ConditionalDensity::ConditionalDensity(Samples samples, const Options& options) {
-  samples = Checked(std::move(samples), options);
-  state_ = {samples.EffectiveRows(), Summarise(samples.target, /*category=*/false),
-            FitSupport(samples, options.Categories(samples.given.size())),
-            FitMethod(std::move(samples), options)};
+ConditionalDensity::ConditionalDensity(Samples samples, const Options& options)
+    : ConditionalDensity(OfPrepared(Prepared(std::move(samples), options), options)) {}
+
+ConditionalDensity ConditionalDensity::OfPrepared(Samples samples, const Options& options) {
+  return From({samples.EffectiveRows(), Summarise(samples.target, /*category=*/false),
+               FitSupport(samples, options.Categories(samples.given.size())),
+               Fit(std::move(samples), options)});
 }
 
 ConditionalDensity::ConditionalDensity(std::span<const double> target,

@@ -26,6 +26,11 @@ inline constexpr double kMinMagnitude = 1e-150;
 [[nodiscard]] Samples Checked(Samples samples, const Options& options,
                               std::int64_t fewest_rows = kMinRows);
 
+// Checked samples, in which copies of a row are merged as sampling/repeats.h says. Fits, bands and
+// checks all start from these.
+[[nodiscard]] Samples Prepared(Samples samples, const Options& options,
+                               std::int64_t fewest_rows = kMinRows);
+
 void CheckGivenCount(std::size_t givens);
 // Refuses weights that are negative, not finite or all zero.
 void CheckWeights(std::span<const double> weights);
@@ -47,6 +52,7 @@ class ConditionalDensity final : public Conditional {
   explicit ConditionalDensity(Samples samples, const Options& options = {});
   ConditionalDensity(std::span<const double> target, std::span<const double> given,
                      const Pretrained& model = Pretrained::Shipped());
+  [[nodiscard]] static ConditionalDensity OfPrepared(Samples samples, const Options& options);
   [[nodiscard]] static ConditionalDensity From(State state);
 
   // Outside the data the answer levels off; Extrapolates tells when.

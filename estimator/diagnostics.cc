@@ -170,7 +170,7 @@ void Aggregate(std::vector<Outcome> outcomes, const std::vector<bool>& category,
 }  // namespace
 
 Diagnostics Diagnose(Samples samples, const Options& options, std::optional<Samples> test) {
-  samples = Checked(std::move(samples), options);
+  samples = Prepared(std::move(samples), options);
   if (test) {
     test = WithContext("the test rows",
                        [&] { return Checked(std::move(*test), options, /*fewest_rows=*/1); });

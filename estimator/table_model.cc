@@ -118,8 +118,15 @@ TableModel TableModel::FitRows(TrainingTable table, const FitOptions& options, t
                 options.model,       options.effort, io::PatientProgress("steps of the networks")};
   for (int a = 0; a < givens; ++a)
     plain.category[a] = table.schema.given[a].kind == table::Kind::kCategory;
-  Samples rows = Checked(std::move(table.rows), plain);
-  ConditionalDensity density(rows, plain);
+  const std::int64_t usable = table.rows.size() - std::ranges::count(table.rows.weight, 0.0);
+  Samples rows = Prepared(std::move(table.rows), plain);
+  ConditionalDensity density = ConditionalDensity::OfPrepared(rows, plain);
+  if (rows.size() < usable) {
+    notes.push_back(
+        {fmt::format("rows repeat more than chance explains, so the {} count as {} "
+                     "weighted ones, and the effective sample size is {:.1f}",
+                     usable, rows.size(), rows.EffectiveRows())});
+  }
   AddNotes(density, table.schema, notes);
   TableFacts facts{std::move(table.schema), options.target_type, options.bounds,
                    table.rows_left_out, TypicalPoints(rows, density)};

@@ -128,6 +128,30 @@ TEST_CASE("A pair of levels that no row has is extrapolated") {
   CHECK(support.RowsNear({2, 2}) == 20);
 }
 
+TEST_CASE("A table and ten copies of it give one answer, and a note") {
+  const Frame once = Shops(300);
+  Frame copies = once;
+  for (RawColumn& column : copies.columns) {
+    const std::vector<double> values = column.values;
+    for (int k = 1; k < 10; ++k)
+      column.values.insert(column.values.end(), values.begin(), values.end());
+  }
+  const TableModel model = TableModel::Fit(copies, {"x", {"y"}});
+  CHECK(SameBits(*model.At({2}).distribution,
+                 *TableModel::Fit(once, {"x", {"y"}}).At({2}).distribution));
+  CHECK(doctest::String(model.notes().at(0).text) == doctest::Contains("the 3000 count as 300"));
+}
+
+TEST_CASE("A weight that is a function of the given changes no answer") {
+  Frame frame = Shops(600);
+  const TableModel plain = TableModel::Fit(frame, {"x", {"kind"}});
+  std::vector<double> weights;
+  for (int i = 0; i < 600; ++i) weights.push_back(i % 2 == 0 ? 200 : 1);
+  frame.columns.emplace_back("w", weights);
+  CHECK(SameBits(*TableModel::Fit(frame, {"x", {"kind"}, "w"}).At({1}).distribution,
+                 *plain.At({1}).distribution));
+}
+
 // It knows the target only at the givens of its own rows.
 struct Memoriser final : Conditional {
   Samples rows;
