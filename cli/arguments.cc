@@ -10,12 +10,18 @@
 
 namespace condop::cli {
 
+std::vector<double> DistinctNumbers(std::string_view option, std::string_view text) {
+  std::vector<double> numbers = io::Numbers(option, text);
+  for (const double number : numbers)
+    Require(std::ranges::count(numbers, number) == 1, "{}: {} is listed twice", option, number);
+  return numbers;
+}
+
 std::vector<double> Probabilities(std::string_view option, std::string_view text) {
-  std::vector<double> levels = io::Numbers(option, text);
+  std::vector<double> levels = DistinctNumbers(option, text);
   for (const double level : levels) {
     Require(level > 0 && level < 1, "{}: {} is not between 0 and 1; write 90% as 0.9", option,
             level);
-    Require(std::ranges::count(levels, level) == 1, "{}: {} is listed twice", option, level);
   }
   return levels;
 }

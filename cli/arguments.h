@@ -16,6 +16,9 @@ struct Arguments {
   std::vector<std::string> at;
   std::string rows;  // Of --rows, or of --test.
   std::string weights;
+  std::string exposure;
+  std::string groups;
+  std::string split;
   std::string bounds;
   std::string target_type;
   std::string categorical;
@@ -24,6 +27,8 @@ struct Arguments {
   std::string bands;
   std::optional<std::string> quantiles;
   std::optional<std::string> hdr;
+  std::string above;
+  std::string shortfall;
   std::string grid;
   std::string out;
   std::string plot;
@@ -38,6 +43,8 @@ struct Arguments {
   bool log = false;
 };
 
+// Distinct and finite. An empty text gives none.
+[[nodiscard]] std::vector<double> DistinctNumbers(std::string_view option, std::string_view text);
 // Distinct, and strictly between 0 and 1. An empty text gives none.
 [[nodiscard]] std::vector<double> Probabilities(std::string_view option, std::string_view text);
 // One value of --at, for `exact`.

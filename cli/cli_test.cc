@@ -80,8 +80,8 @@ TEST_CASE("predict answers each row in order, and keeps its cells") {
   const Outcome outcome =
       OnTrips("predict", "--rows - --quantiles 0.5 --grid 0,100,1001 --out g.npy <new.csv");
   CHECK(outcome.out.starts_with(
-      "id,Hour,minutes,status,mean,mode,q0.5,pdf,mass,cdf\n'=a,12.5,22,ok,"));
-  CHECK(String(outcome.out) == Contains("\n\"b,c\",NA,22,missing,,,,,,\nd,30,,extrapolated,"));
+      "id,Hour,minutes,status,mean,mode,q0.5,pdf,mass,cdf,z_score\n'=a,12.5,22,ok,"));
+  CHECK(String(outcome.out) == Contains("\n\"b,c\",NA,22,missing,,,,,,,\nd,30,,extrapolated,"));
   const std::vector<double> cdf = Column(outcome, "cdf");
   REQUIRE(cdf.size() == 4);
   CHECK(cdf[0] == Near(0.48, 0.1));
@@ -261,6 +261,40 @@ TEST_CASE("check ranks the estimates, and shows when the test rows differ") {
   io::WriteFile(ScratchPath("late.csv"), "hour,minutes\n12,60\n13,70\n");
   const io::Json late = io::ParseJson(OnTrips("check", "--test late.csv --format json").out);
   CHECK((late["coverage"]["0.9"] == 0 && late["pit_histogram"][9] == 1));
+}
+
+TEST_CASE("Tail summaries and z-scores are those of a normal") {
+  Random random{5};
+  std::string text = "x,y\n";
+  for (int i = 0; i < 4000; ++i) text += fmt::format("{},{}\n", 10 + 2 * random.Normal(), i % 2);
+  io::WriteFile(ScratchPath("normal.csv"), text);
+  io::WriteFile(ScratchPath("new.csv"), "x,y\n12,0\n7,1\n-1e9,0\n1e9,0\n");
+  const std::string options = " normal.csv --target x --given y --above -3,12 --shortfall 0.9 ";
+  const Outcome rows = Condop("predict" + options + "--rows new.csv");
+  CHECK(Column(rows, "above12")[0] == Near(0.1587, 0.02));
+  CHECK(Column(rows, "shortfall0.9")[0] == Near(10 + 2 * 1.755, 0.2));
+  const std::vector<double> z = Column(rows, "z_score");
+  CHECK((z[0] == Near(1, 0.1) && z[1] == Near(-1.5, 0.1)));
+  CHECK((z[2] < -6 && z[2] > -40 && z[3] > 6 && z[3] < 40));
+  const io::Json json = io::ParseJson(Condop("condition" + options + "--at 0 --format json").out);
+  CHECK(json["conditionals"][0]["above"]["12"] == Column(rows, "above12")[0]);
+  CHECK(json["conditionals"][0]["shortfall"]["0.9"] == Column(rows, "shortfall0.9")[0]);
+}
+
+TEST_CASE("A bad exposure is refused by its cause") {
+  for (const auto& [last, options, cause] :
+       {std::tuple("1,1,0", "", "years: an exposure is 0"),
+        {"-1,1,1", "", "with an exposure it must not be negative"},
+        {"1,1,long", "", "\"long\" is not a number"},
+        {"1,1,1", "--categorical years", "cannot be a category"}}) {
+    std::string text = "x,y,years\n";
+    for (int i = 0; i < 30; ++i) text += fmt::format("{},{},{}\n", i % 3, i, 1 + i % 4);
+    io::WriteFile(ScratchPath("bad.csv"), text + last + "\n");
+    const Outcome outcome =
+        Condop(fmt::format("condition bad.csv --target x --exposure years {}", options));
+    CHECK(outcome.status == 2);
+    CHECK(String(outcome.err) == Contains(cause));
+  }
 }
 
 TEST_CASE("The archive holds a program that runs by itself") {

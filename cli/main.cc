@@ -30,10 +30,15 @@ void AddTable(CLI::App& command, Arguments& a, bool saved) {
                   "Givens that are categories, whatever their cells")
       ->type_name("A,B");
   command.add_option("--weights", a.weights, "A column of importance weights")->type_name("COLUMN");
+  command
+      .add_option("--exposure", a.exposure, "A positive column to which the mean is proportional")
+      ->type_name("COLUMN");
   command.add_option("--bounds", a.bounds, "The target's support; inf is allowed")
       ->type_name("LO,HI");
-  command.add_option("--target-type", a.target_type, "Default auto, which finds point masses")
-      ->check(CLI::IsMember({"auto", "continuous", "discrete"}))
+  command
+      .add_option("--target-type", a.target_type,
+                  "Default auto, which finds counts and point masses")
+      ->check(CLI::IsMember({"auto", "continuous", "discrete", "count"}))
       ->type_name("");
   command.add_option("--missing", a.missing, "Cells that mean missing, beside the usual ones")
       ->delimiter(',')
@@ -60,6 +65,10 @@ CLI::Option* AddRows(CLI::App& command, Arguments& a) {
 void AddLevels(CLI::App& command, Arguments& a) {
   command.add_option("--quantiles", a.quantiles, "Default 0.05,0.5,0.95")->type_name("P,P");
   command.add_option("--hdr", a.hdr, "Probabilities of highest-density regions")->type_name("P,P");
+  command.add_option("--above", a.above, "Add the probability of exceeding each value")
+      ->type_name("V,V");
+  command.add_option("--shortfall", a.shortfall, "Add the mean beyond each of these quantiles")
+      ->type_name("P,P");
 }
 
 void AddBandsAndGrid(CLI::App& command, Arguments& a) {

@@ -120,6 +120,7 @@ cc_library(
     name = "answer",
     srcs = ["answer.cc"],
     hdrs = ["answer.h"],
+    implementation_deps = ["//densities:sample_statistics"],
     deps = [
         ":bands",
         "//operators:univariate",
@@ -168,7 +169,9 @@ cc_library(
 
 cc_library(
     name = "fit_options",
+    srcs = ["fit_options.cc"],
     hdrs = ["fit_options.h"],
+    implementation_deps = ["//table:names"],
     deps = [
         ":options",
         "//table:frame",
@@ -227,6 +230,7 @@ condop_test(
     name = "table_model_test",
     data = glob(["testdata/*"]),
     deps = [
+        ":density_map",
         ":table_model",
         "//io:archive",
         "//io:file",

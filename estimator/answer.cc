@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+
+#include "densities/sample_statistics.h"
 
 namespace condop::estimator {
 namespace {
@@ -26,6 +29,10 @@ double Snapped(const operators::Univariate& distribution, double x) {
   return x;
 }
 
+double NearestWhole(const operators::Univariate& distribution, double x) {
+  return distribution.step() * std::round(x / distribution.step());
+}
+
 }  // namespace
 
 std::string_view StatusName(Status status) {
@@ -40,6 +47,10 @@ double Answer::Mode() const { return distribution ? distribution->Mode() : NAN; 
 
 double Answer::Quantile(double probability) const {
   return distribution && !std::isnan(probability) ? distribution->Quantile(probability) : NAN;
+}
+
+double Answer::Shortfall(double probability) const {
+  return distribution && !std::isnan(probability) ? distribution->Shortfall(probability) : NAN;
 }
 
 std::vector<Interval> Answer::HighestDensityRegion(double probability) const {
@@ -58,6 +69,26 @@ double Answer::Cdf(double x) const {
   return distribution && !std::isnan(x) ? distribution->Cdf(Snapped(*distribution, x)) : NAN;
 }
 
+double Answer::Above(double x) const {
+  return distribution && !std::isnan(x) ? distribution->Above(Snapped(*distribution, x)) : NAN;
+}
+
+double Answer::ZScore(double x) const {
+  if (!distribution || std::isnan(x)) return NAN;
+  // From the nearer end, where no digits cancel.
+  const double half = Mass(x) / 2;
+  const double below = std::max(Cdf(x) - half, half);
+  const double above = Above(x) + half;
+  const double z = densities::NormalQuantile(
+      std::max(std::min(below, above), std::numeric_limits<double>::min()));
+  return (below < above ? z : -z) + 0.0;
+}
+
+double Answer::Height(double x) const {
+  if (!distribution || !distribution->whole()) return Pdf(x);
+  return Mass(NearestWhole(*distribution, x)) / distribution->step();
+}
+
 double Answer::LogLikelihood(double x) const {
   const double mass = Mass(x);
   return std::log(mass > 0 ? mass : Pdf(x));
@@ -73,6 +104,12 @@ Interval Answer::PdfBand(double x) const {
 
 Interval Answer::MassBand(double x) const {
   return band && !std::isnan(x) ? band->Mass(Snapped(*distribution, x)) : kUnknown;
+}
+
+Interval Answer::HeightBand(double x) const {
+  if (!distribution || !distribution->whole()) return PdfBand(x);
+  const auto [lower, upper] = MassBand(NearestWhole(*distribution, x));
+  return {lower / distribution->step(), upper / distribution->step()};
 }
 
 }  // namespace condop::estimator

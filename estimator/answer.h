@@ -29,6 +29,8 @@ struct Answer {
   [[nodiscard]] double Mean() const;
   [[nodiscard]] double Mode() const;
   [[nodiscard]] double Quantile(double probability) const;
+  // The mean beyond that quantile.
+  [[nodiscard]] double Shortfall(double probability) const;
   // Empty if the status is kMissing.
   [[nodiscard]] std::vector<operators::Interval> HighestDensityRegion(double probability) const;
 
@@ -36,12 +38,19 @@ struct Answer {
   [[nodiscard]] double Pdf(double x) const;
   [[nodiscard]] double Mass(double x) const;
   [[nodiscard]] double Cdf(double x) const;
+  // P(X > x).
+  [[nodiscard]] double Above(double x) const;
+  // The normal quantile of P(X < x) + P(X = x) / 2. It is at most about 37.5 in size.
+  [[nodiscard]] double ZScore(double x) const;
+  // Pdf or, for whole numbers, their histogram: the nearest one's probability per unit.
+  [[nodiscard]] double Height(double x) const;
   // The logarithm of Mass at a point mass, and else of Pdf.
   [[nodiscard]] double LogLikelihood(double x) const;
 
   [[nodiscard]] operators::Interval QuantileBand(double probability) const;
   [[nodiscard]] operators::Interval PdfBand(double x) const;
   [[nodiscard]] operators::Interval MassBand(double x) const;
+  [[nodiscard]] operators::Interval HeightBand(double x) const;
 };
 
 }  // namespace condop::estimator

@@ -37,6 +37,11 @@ void CheckGivenCount(std::size_t givens) {
           "there are {} given columns, and condop takes from 1 to {}", givens, kMaxGivens);
 }
 
+void CheckExposures(std::span<const double> exposures) {
+  for (const double exposure : exposures)
+    Require(!(exposure <= 0), "an exposure is {}; exposures must be positive", exposure);
+}
+
 void CheckWeights(std::span<const double> weights) {
   for (const double weight : weights) {
     Require(weight >= 0 && std::isfinite(weight),
@@ -72,6 +77,16 @@ Samples Checked(Samples samples, const Options& options, std::int64_t fewest_row
   for (const double end : {samples.target.front(), samples.target.back()}) {
     Require(end >= lower && end <= upper, "the target holds {}, which is outside the bounds {},{}",
             end, lower, upper);
+  }
+  if (options.exposure) {
+    const std::vector<double>& exposures = samples.given.back();
+    Require(!options.category[givens - 1], "the exposure must be a number, not a category");
+    Require(std::ranges::none_of(exposures, [](double e) { return std::isnan(e); }),
+            "an exposure is missing");
+    CheckExposures(exposures);
+    Require(samples.target.front() >= 0,
+            "the target holds {}, but with an exposure it must not be negative",
+            samples.target.front());
   }
   if (options.model && fewest_rows > 1) {
     const int wanted = NeedsLearners(samples, options) ? kMaxGridGivens : givens;

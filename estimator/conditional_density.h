@@ -32,6 +32,8 @@ inline constexpr double kMinMagnitude = 1e-150;
                                std::int64_t fewest_rows = kMinRows);
 
 void CheckGivenCount(std::size_t givens);
+// Refuses an exposure that is not positive. A missing one passes.
+void CheckExposures(std::span<const double> exposures);
 // Refuses weights that are negative, not finite or all zero.
 void CheckWeights(std::span<const double> weights);
 
@@ -70,6 +72,8 @@ class ConditionalDensity final : public Conditional {
   [[nodiscard]] const ColumnSummary& given(int axis = 0) const {
     return state_.support.given.at(axis);
   }
+  // Whether the last given is an exposure.
+  [[nodiscard]] bool exposure() const { return !state_.method.exposures.empty(); }
   [[nodiscard]] double effective_rows() const { return state_.effective_rows; }
   [[nodiscard]] const TargetFacts& target_facts() const override {
     return state_.method.target_facts();

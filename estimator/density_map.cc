@@ -90,10 +90,21 @@ std::string DensityMap::Title() const {
   return fmt::format("p({} | {}{})", target.label, given.label, held);
 }
 
+bool ShowsEachValue(const Univariate& distribution, const plot::Scale& scale) {
+  return scale.upper - scale.lower <= kRows * distribution.step();
+}
+
 std::vector<double> CellDensities(const Univariate& distribution, const plot::Scale& scale) {
-  if (distribution.nodes().empty()) return std::vector<double>(kRows);
-  const Univariate continuous(distribution.nodes(), distribution.density());
   std::vector<double> densities(kRows);
+  if (ShowsEachValue(distribution, scale)) {
+    for (int i = 0; i < kRows; ++i) {
+      const double x = std::lerp(scale.lower, scale.upper, (i + 0.5) / kRows);
+      densities[i] = distribution.Mass(distribution.step() * std::round(x / distribution.step()));
+    }
+    return densities;
+  }
+  if (distribution.nodes().empty()) return densities;
+  const Univariate continuous(distribution.nodes(), distribution.density());
   double below = continuous.Cdf(scale.lower);
   for (int i = 0; i < kRows; ++i) {
     const double next = continuous.Cdf(std::lerp(scale.lower, scale.upper, (i + 1.0) / kRows));
@@ -125,8 +136,9 @@ DensityMap MapConditional(
     const std::span column = std::span(map.values).subspan(j * kRows, kRows);
     std::ranges::copy(CellDensities(*distribution, map.target), column.begin());
     peaks[j] = std::ranges::max(column);
-    AddPointMasses(*distribution, map.target, column);
-    discrete[j] = static_cast<char>(distribution->nodes().empty());
+    const bool each = ShowsEachValue(*distribution, map.target);
+    if (!each) AddPointMasses(*distribution, map.target, column);
+    discrete[j] = static_cast<char>(each || distribution->nodes().empty());
     if (discrete[j] != 0) peaks[j] = std::ranges::max(column);
   });
   if (std::ranges::max(discrete) != 0) map.colour.label = "probability";
@@ -146,9 +158,14 @@ DensityMap MapModel(const TableModel& model, int axis, const Point& held,
   start.at(axis) = running.Quantile(0.5);
   CheckPoint(start, schema.given.size(), /*gaps=*/true);
   const plot::Scale given = ScaleOf(schema.given[axis], running);
+  plot::Scale target = ScaleOf(schema.target, density.state().target);
+  if (density.target_facts().whole) {
+    // The stripes of the outer values are whole too.
+    target.lower = std::min(target.lower, std::ceil(target.lower) - 0.5);
+    target.upper = std::max(target.upper, std::floor(target.upper) + 0.5);
+  }
   DensityMap map = MapConditional(
-      given, ScaleOf(schema.target, density.state().target), std::move(levels),
-      [&](double value) -> std::optional<Univariate> {
+      given, std::move(target), std::move(levels), [&](double value) -> std::optional<Univariate> {
         Point point = held;
         point[axis] = running.category ? std::round(value) : value;
         // A little past the data is drawn too, so that a lone value still shows as a band.
@@ -157,7 +174,7 @@ DensityMap MapModel(const TableModel& model, int axis, const Point& held,
         // Many givens at their centres may be far from every row, and are drawn all the same.
         const bool outside = density.givens() > 2 ? running.Extrapolates(point[axis])
                                                   : model.StatusAt(point) != Status::kOk;
-        if (outside && !near) return std::nullopt;
+        if ((outside && !near) || (density.exposure() && point.back() <= 0)) return std::nullopt;
         return density.At(point);
       });
   if (density.givens() == 2)
@@ -175,7 +192,7 @@ std::vector<std::pair<std::string, double>> Importances(const TableModel& model)
   const std::optional<PooledConditional>& pooled = model.density().state().method.pooled;
   std::vector<std::pair<std::string, double>> bars;
   for (const int a : RankedGivens(model)) {
-    if (bars.size() < kMost)
+    if (bars.size() < kMost && !(model.density().exposure() && a + 1 == model.density().givens()))
       bars.emplace_back(model.schema().given[a].name,
                         pooled ? std::max(0.0, pooled->state().importance[a]) : 0);
   }

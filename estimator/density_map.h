@@ -53,7 +53,12 @@ struct DensityMap {
 // rise of the networks' out-of-fold loss when it is shuffled.
 [[nodiscard]] std::vector<std::pair<std::string, double>> Importances(const TableModel& model);
 
-// The continuous part's mean density in each of kRows cells, so that a narrow peak still shows.
+// Whether it takes whole numbers, and so few on this scale that each fills a cell.
+[[nodiscard]] bool ShowsEachValue(const operators::Univariate& distribution,
+                                  const plot::Scale& scale);
+
+// The continuous part's mean density in each of kRows cells, so that a narrow peak still shows. If
+// each value shows, it is the probability of the nearest.
 [[nodiscard]] std::vector<double> CellDensities(const operators::Univariate& distribution,
                                                 const plot::Scale& scale);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/version.h"
@@ -27,16 +28,37 @@ std::string DescribeTarget(const TableModel& model) {
   const TargetFacts& facts = model.density().target_facts();
   const std::size_t atoms = facts.point_masses.size();
   std::string text = fmt::format("{} is read as {}", model.schema().target.name,
-                                 facts.discrete ? "discrete" : "continuous");
-  if (facts.discrete) {
+                                 facts.whole      ? "whole numbers"
+                                 : facts.discrete ? "discrete"
+                                                  : "continuous");
+  if (facts.whole) {
+    text += ", each with a probability";
+  } else if (facts.discrete) {
     text += fmt::format(", with {} value{}", atoms, atoms > 1 ? "s" : "");
   } else if (atoms > 0) {
     text += fmt::format(", with {} at {}", atoms > 1 ? "point masses" : "a point mass",
                         fmt::join(facts.point_masses, ", "));
   }
+  if (model.density().exposure())
+    text += fmt::format("; its mean is proportional to {}", model.schema().given.back().name);
   if (!model.schema().weights.empty())
     text += fmt::format("; the effective sample size is {:.1f}", model.density().effective_rows());
   return text;
+}
+
+std::vector<double> ListedValues(const TableModel& model) {
+  constexpr int kFew = 32;
+  const TargetFacts& facts = model.density().target_facts();
+  std::vector<double> values = facts.point_masses;
+  if (!facts.whole) return values;
+  const std::vector<ColumnSummary::Knot>& knots = model.density().state().target.knots;
+  const double least = knots.front().value;
+  const double range = knots.back().value - least;
+  for (int k = 0; range <= kFew && k <= range; ++k) values.push_back(least + k);
+  if (least == 0) values.push_back(0);
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
 }
 
 std::string ListGivens(const TableModel& model) {
@@ -52,13 +74,15 @@ std::string ListGivens(const TableModel& model) {
 io::Json About(const TableModel& model) {
   const std::vector<std::string> given = model.schema().GivenNames();
   const ConditionalDensity& density = model.density();
-  return {{"model_sha256", model.OperatorSha256()},
-          {"target", model.schema().target.name},
-          {"given", given.size() == 1 ? io::Json(given[0]) : io::Json(given)},
-          {"rows", density.state().target.rows()},
-          {"rows_left_out", model.facts().rows_left_out},
-          {"effective_rows", density.effective_rows()},
-          {"target_type", density.target_facts().Type()}};
+  io::Json about = {{"model_sha256", model.OperatorSha256()},
+                    {"target", model.schema().target.name},
+                    {"given", given.size() == 1 ? io::Json(given[0]) : io::Json(given)},
+                    {"rows", density.state().target.rows()},
+                    {"rows_left_out", model.facts().rows_left_out},
+                    {"effective_rows", density.effective_rows()},
+                    {"target_type", density.target_facts().Type()}};
+  if (density.exposure()) about["exposure"] = given.back();
+  return about;
 }
 
 io::Json CheckReport(const TableModel& model, const Diagnostics& result) {

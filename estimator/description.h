@@ -14,6 +14,10 @@ namespace condop::estimator {
 // How the target and the weights were read, as a sentence without its full stop.
 [[nodiscard]] std::string DescribeTarget(const TableModel& model);
 
+// The values whose probabilities a summary lists: the point masses and, of whole numbers, all that
+// lie among the data if they are few, or else 0 if it is the least.
+[[nodiscard]] std::vector<double> ListedValues(const TableModel& model);
+
 // As in "a, b and c".
 [[nodiscard]] std::string ListGivens(const TableModel& model);
 

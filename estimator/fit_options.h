@@ -20,14 +20,14 @@ struct FitOptions {
   operators::Interval bounds = kWholeLine;  // The target's support.
   std::optional<Pretrained> model;          // In place of the shipped operator.
   Effort effort = Effort::kFull;
+  // If not empty, a positive column to which the mean is proportional. It becomes the last given.
+  std::string exposure;
+  // If not empty, rows that share this column's value depend on each other. Checks and bands hold
+  // them out together.
+  std::string groups;
 
   // Those that a frame must have.
-  [[nodiscard]] std::vector<std::string> Columns() const {
-    std::vector<std::string> names = {target};
-    names.insert(names.end(), given.begin(), given.end());
-    if (!weights.empty()) names.push_back(weights);
-    return names;
-  }
+  [[nodiscard]] std::vector<std::string> Columns() const;
 };
 
 }  // namespace condop::estimator

@@ -99,6 +99,11 @@ TableModel TableModel::Fit(table::Frame frame, const FitOptions& options) {
     table::Notes notes;
     FitOptions named = options;
     if (named.given.empty()) named.given = DefaultGivens(frame, options, notes);
+    if (!options.exposure.empty()) {
+      if (const auto listed = table::FindColumn(named.given, options.exposure))
+        named.given.erase(named.given.begin() + static_cast<std::ptrdiff_t>(*listed));
+      named.given.push_back(options.exposure);
+    }
     CheckGivenCount(named.given.size());
     TrainingTable table = ReadTrainingTable(std::move(frame), named, notes);
     return FitRows(std::move(table), options, std::move(notes));
@@ -116,6 +121,7 @@ TableModel TableModel::FitRows(TrainingTable table, const FitOptions& options, t
   const int givens = static_cast<int>(table.schema.given.size());
   Options plain{options.target_type, options.bounds, {},
                 options.model,       options.effort, io::PatientProgress("steps of the networks")};
+  plain.exposure = !options.exposure.empty();
   for (int a = 0; a < givens; ++a)
     plain.category[a] = table.schema.given[a].kind == table::Kind::kCategory;
   const std::int64_t usable = table.rows.size() - std::ranges::count(table.rows.weight, 0.0);
@@ -182,6 +188,8 @@ NewRows TableModel::Read(table::Frame frame, const table::Spelling& more) const 
         std::move(frame), std::vector(has_target ? 1 : 0, schema().target.name), more, rows.notes);
     std::vector<const std::vector<double>*> values;
     for (std::size_t a = 0; a < givens; ++a) values.push_back(&columns[a].values);
+    if (density().exposure())
+      WithContext(columns[givens - 1].name, [&] { CheckExposures(*values.back()); });
     rows.given = ByRow(values);
     if (has_target) rows.target = std::move(columns.back().values);
     return rows;
@@ -196,6 +204,7 @@ Status TableModel::StatusAt(const Point& given) const {
 Answer TableModel::At(const Point& given, std::optional<double> confidence) const {
   Answer answer{StatusAt(given)};
   if (answer.status == Status::kMissing) return answer;
+  if (density().exposure()) CheckExposures(std::span(given).last(1));
   answer.distribution = density().At(given);
   if (confidence) answer.band = state_->FitBands().At(given, *confidence);
   return answer;
@@ -260,7 +269,7 @@ std::vector<double> TableModel::Sample(const Queries& queries, std::size_t count
 double TableModel::Score(table::Frame frame, const std::string& weights,
                          table::Notes& notes) const {
   const Samples test = WithContext(std::string(frame.origin.name), [&] {
-    return ReadTestRows(std::move(frame), schema(), weights, notes);
+    return ReadTestRows(std::move(frame), schema(), density().exposure(), weights, notes);
   });
   std::vector<const std::vector<double>*> columns;
   for (const std::vector<double>& column : test.given) columns.push_back(&column);
@@ -285,10 +294,10 @@ Diagnostics TableModel::Check() const {
 Diagnostics TableModel::Check(table::Frame test, const std::string& weights,
                               table::Notes& notes) const {
   const State::Training& own = state_->TrainingFor("a check needs");
-  return Diagnose(own.rows, own.Reporting("folds checked"),
-                  WithContext(std::string(test.origin.name), [&] {
-                    return ReadTestRows(std::move(test), schema(), weights, notes);
-                  }));
+  return Diagnose(
+      own.rows, own.Reporting("folds checked"), WithContext(std::string(test.origin.name), [&] {
+        return ReadTestRows(std::move(test), schema(), density().exposure(), weights, notes);
+      }));
 }
 
 const TableFacts& TableModel::facts() const { return state_->facts; }

@@ -39,7 +39,8 @@ class TableModel {
   // Rows that lack the target, the weight or every given are left out. The model keeps the rest,
   // for bands, Check and figures. Work of over three seconds shows its progress on standard error.
   [[nodiscard]] static TableModel Fit(table::Frame frame, const FitOptions& options);
-  // From rows that are already typed. The options' names and spelling are not used.
+  // From rows that are already typed. Of the options' names, it matters only whether the exposure's
+  // is empty.
   [[nodiscard]] static TableModel Fit(TrainingTable table, const FitOptions& options);
 
   // A saved fit has no rows, and gives the same answers bit for bit on the same machine.

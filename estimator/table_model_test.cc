@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "estimator/density_map.h"
 #include "io/archive.h"
 #include "io/file.h"
 #include "tools/testing/testing.h"
@@ -150,6 +151,26 @@ TEST_CASE("A weight that is a function of the given changes no answer") {
   frame.columns.emplace_back("w", weights);
   CHECK(SameBits(*TableModel::Fit(frame, {"x", {"kind"}, "w"}).At({1}).distribution,
                  *plain.At({1}).distribution));
+}
+
+TEST_CASE("Whole numbers have mid-CDF z-scores, a histogram and a map, at any step") {
+  for (const double step : {1, 1000}) {
+    // 0, 1, 2 and 3 steps are equally likely.
+    const Answer answer{
+        Status::kOk,
+        operators::Univariate({-step / 2, 3.5 * step}, {1, 1}).On({{0, INFINITY}, step})};
+    CHECK(answer.ZScore(0) == Near(-1.15035, 1e-5));
+    CHECK(answer.ZScore(2 * step) == Near(0.31864, 1e-5));
+    CHECK((answer.ZScore(90 * step) > 5 && answer.ZScore(90 * step) < 40));
+    CHECK(answer.Height(1.3 * step) * step == Near(0.25, 1e-12));
+    const auto map = [&](double upper) {
+      return MapConditional({}, {"", -step, upper}, {},
+                            [&](double) { return answer.distribution; });
+    };
+    CHECK(map(4 * step).colour.label == "probability");
+    CHECK(map(4 * step).values[DensityMap::kRows / 2] == Near(0.25, 1e-12));
+    CHECK(map(719 * step).values[1] * step == Near(0.25, 1e-12));
+  }
 }
 
 // It knows the target only at the givens of its own rows.

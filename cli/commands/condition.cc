@@ -40,7 +40,7 @@ Report EmptyReport(const TableModel& model, const SummarySpec& spec, bool json) 
       .given_names = schema.GivenNames(),
       .fact_names = {"status"},
       .spec = spec,
-      .point_masses = model.density().target_facts().point_masses};
+      .point_masses = ListedValues(model)};
   if (few) {
     report.fact_names.emplace_back("rows_near");
     report.about["near_radius"] = radii.size() == 1 ? radii[0] : radii;

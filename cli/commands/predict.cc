@@ -21,7 +21,8 @@ void WriteAtTarget(const Answer& answer, double x, bool bands, io::CsvWriter& li
 }
 
 std::vector<std::string> Lines(const TableModel& model, const SummarySpec& spec,
-                               const estimator::NewRows& rows, const RowBlock& block) {
+                               const estimator::NewRows& rows, bool z_score,
+                               const RowBlock& block) {
   std::vector<std::string> lines(block.cells.size());
   model.ForEachAnswer(rows.given.Slice(block.first, lines.size()), spec.bands,
                       [&](const Answer& answer, std::span<const std::size_t> alike) {
@@ -33,6 +34,7 @@ std::vector<std::string> Lines(const TableModel& model, const SummarySpec& spec,
                           if (rows.target)
                             WriteAtTarget(answer, (*rows.target)[block.first + i],
                                           spec.bands.has_value(), line);
+                          if (z_score) line.Number(answer.ZScore((*rows.target)[block.first + i]));
                           line.EndRow();
                           lines[i] = block.cells[i] + ',' + line.text();
                         }
@@ -54,6 +56,10 @@ void RunPredict(const Arguments& arguments) {
   if (rows.target) added.insert(added.end(), {"pdf", "mass", "cdf"});
   if (rows.target && spec.bands)
     added.insert(added.end(), {"pdf_lower", "pdf_upper", "mass_lower", "mass_upper"});
+  const bool z_score = rows.target && !file.Has("z_score");
+  if (z_score) added.emplace_back("z_score");
+  if (rows.target && !z_score)
+    Note("the rows have a column z_score of their own, so none is added");
   const std::string header = file.Header(added);
 
   if (grid.wanted()) {
@@ -63,7 +69,7 @@ void RunPredict(const Arguments& arguments) {
     grid.Write(model, spec, queries);
   }
   file.ForEachBlock([&](const RowBlock& block) {
-    const std::vector<std::string> lines = Lines(model, spec, rows, block);
+    const std::vector<std::string> lines = Lines(model, spec, rows, z_score, block);
     // Only now, so that a refusal leaves no output.
     if (block.first == 0) Print(header);
     for (const std::string& line : lines) Print(line);

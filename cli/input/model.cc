@@ -40,6 +40,8 @@ TableModel Load(const Arguments& a) {
           "{} is a saved fit of {:?} given {:?}; leave out --target and --given",
           io::DisplayName(a.data), schema.target.name, fmt::join(schema.GivenNames(), ", "));
   for (const auto& [option, value] : {std::pair("--weights", a.weights),
+                                      {"--exposure", a.exposure},
+                                      {"--groups", a.groups},
                                       {"--bounds", a.bounds},
                                       {"--model", a.model},
                                       {"--target-type", a.target_type},
@@ -52,8 +54,12 @@ TableModel Load(const Arguments& a) {
 }
 
 TableModel Fit(const Arguments& a) {
-  estimator::FitOptions options{
-      .target = a.target, .given = {a.given}, .weights = a.weights, .spelling = SpellingOf(a)};
+  estimator::FitOptions options{.target = a.target,
+                                .given = {a.given},
+                                .weights = a.weights,
+                                .spelling = SpellingOf(a),
+                                .exposure = a.exposure,
+                                .groups = a.groups};
   if (!a.target_type.empty()) options.target_type = estimator::TargetTypeNamed(a.target_type);
   if (!a.effort.empty()) options.effort = estimator::EffortNamed(a.effort);
   if (!a.bounds.empty())

@@ -49,6 +49,11 @@ RowsFile::RowsFile(const Arguments& arguments, const estimator::TableModel& mode
   }
 }
 
+bool RowsFile::Has(const std::string& column) const {
+  return std::ranges::any_of(
+      file_.header(), [&](const std::string& name) { return table::SameName(name, column); });
+}
+
 std::string RowsFile::Header(const std::vector<std::string>& added) const {
   std::vector<std::string> names;
   for (const Kept& column : kept_) names.push_back(file_.header()[column.index]);

@@ -24,6 +24,8 @@ class RowsFile {
 
   [[nodiscard]] const estimator::NewRows& rows() const { return rows_; }
 
+  [[nodiscard]] bool Has(const std::string& column) const;
+
   // The header line: the table's own names, then `added`. Refuses a clash.
   [[nodiscard]] std::string Header(const std::vector<std::string>& added) const;
 

@@ -42,8 +42,11 @@ void GridExport::Write(const estimator::TableModel& model, const SummarySpec& sp
           "--grid: {} queries of {} points are over the limit of {} values", queries.size(),
           nodes_.size(), kMaxValues);
   const bool npy = io::Extension(path_) == ".npy";
-  if (!model.density().target_facts().point_masses.empty())
+  if (const estimator::TargetFacts& facts = model.density().target_facts(); facts.whole) {
+    Note("--grid holds a histogram: the probability of the nearest whole number, per unit");
+  } else if (!facts.point_masses.empty()) {
     Note("--grid holds the density alone, without the point masses");
+  }
   std::vector<std::int64_t> shape = {std::ssize(queries), std::ssize(nodes_)};
   std::vector<std::string> names = model.schema().GivenNames();
   names.insert(names.end(), {"status", model.schema().target.name, "pdf"});
@@ -58,9 +61,9 @@ void GridExport::Write(const estimator::TableModel& model, const SummarySpec& sp
     const estimator::Answer answer = model.At(point, spec.bands);
     std::vector<double> pdf;
     for (const double x : nodes_) {
-      pdf.push_back(answer.Pdf(x));
+      pdf.push_back(answer.Height(x));
       if (!spec.bands) continue;
-      const auto [lower, upper] = answer.PdfBand(x);
+      const auto [lower, upper] = answer.HeightBand(x);
       pdf.insert(pdf.end(), {lower, upper});
     }
     io::CsvWriter writer;

@@ -62,6 +62,15 @@ plot::Panel DensityPanel(const Picture& picture, std::size_t index) {
   return panel;
 }
 
+// The band about the curve's `height`, or else all below it.
+operators::Interval Shading(const estimator::Answer& answer, double x, double height) {
+  if (!answer.band) return {0, height};
+  const auto [lower, upper] = answer.HeightBand(x);
+  if (!answer.distribution->whole()) return {lower, upper};
+  const double scale = answer.Height(x) > 0 ? height / answer.Height(x) : 0;
+  return {scale * lower, scale * upper};
+}
+
 // A discrete distribution is drawn as stems, a little apart for each slice.
 void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel& panel,
               std::vector<plot::Series>& lines) {
@@ -72,10 +81,13 @@ void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel&
                     plot::Palette(index),
                     1.4,
                     slice.label + (extrapolated ? " (extrapolated)" : "")};
-  if (distribution.nodes().empty()) {
-    panel.y.label = "probability";
+  constexpr int kMostStems = 24;
+  const bool each = estimator::ShowsEachValue(distribution, panel.x);
+  if (each || distribution.nodes().empty()) panel.y.label = "probability";
+  if (each ? panel.x.upper - panel.x.lower <= kMostStems * distribution.step()
+           : distribution.nodes().empty()) {
     line.size = 2.5;
-    for (const auto& [value, mass] : distribution.atoms()) {
+    for (const auto& [value, mass] : distribution.Atoms(panel.x.lower, panel.x.upper)) {
       line.points.insert(line.points.end(),
                          {{value + offset, 0}, {value + offset, mass}, {NAN, NAN}});
       panel.y.upper = std::max(panel.y.upper, 1.06 * mass);
@@ -83,7 +95,7 @@ void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel&
     lines.push_back(std::move(line));
     return;
   }
-  if (!distribution.atoms().empty()) {
+  if (!each && !distribution.atoms().empty()) {
     const auto [value, mass] = std::ranges::max(distribution.atoms(), {}, &operators::Atom::mass);
     line.label += fmt::format(", with {:.0f}% at {}", 100 * mass, value);
   }
@@ -92,8 +104,7 @@ void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel&
   std::vector<plot::Point> below;
   for (int i = 0; i < kRows; ++i) {
     const double x = std::lerp(panel.x.lower, panel.x.upper, (i + 0.5) / kRows);
-    const auto [lower, upper] =
-        slice.answer.band ? slice.answer.PdfBand(x) : operators::Interval{0, densities[i]};
+    const auto [lower, upper] = Shading(slice.answer, x, densities[i]);
     line.points.push_back({x, densities[i]});
     area.points.push_back({x, upper});
     below.push_back({x, lower});

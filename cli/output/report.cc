@@ -53,18 +53,27 @@ std::string Table(const Report& report) {
   std::vector<std::vector<std::string>> lines = {Header(report)};
   for (const auto& [given, facts, summary, masses] : report.rows) {
     // Rows share their decimals, unless their spreads are far apart.
+    const double spread = std::max(finest, summary.spread / 10);
     const auto rounded = [&](double x) {
-      if (std::ranges::binary_search(report.point_masses, x)) return fmt::to_string(x);
-      return Rounded(x, std::max(finest, summary.spread / 10));
+      const bool exact = summary.whole || std::ranges::binary_search(report.point_masses, x);
+      return exact ? fmt::to_string(x) : Rounded(x, spread);
+    };
+    // The mean of a rare event is far smaller than its values are apart.
+    const auto average = [&](double x) {
+      const bool rare = (summary.whole || !masses.empty()) && summary.mode == 0 && x > 0;
+      return Rounded(x, rare ? std::min(x, spread) : spread);
     };
     auto& line = lines.emplace_back();
     for (const io::Json& value : given) line.push_back(Plain(value));
     for (const io::Json& fact : facts) line.push_back(Plain(fact, 4));
-    line.push_back(rounded(summary.mean));
+    line.push_back(average(summary.mean));
     line.push_back(rounded(summary.mode));
     for (const double quantile : summary.quantiles) line.push_back(rounded(quantile));
     for (const auto& region : summary.regions)
       line.push_back(RegionText(region, rounded, /*brief=*/true));
+    for (const double probability : summary.above)
+      line.push_back(fmt::format("{:.3g}", probability));
+    for (const double shortfall : summary.shortfalls) line.push_back(average(shortfall));
     for (const auto& [lower, upper] : summary.quantile_bands)
       line.insert(line.end(), {rounded(lower), rounded(upper)});
   }
@@ -103,6 +112,10 @@ std::string Json(const Report& report) {
       io::Json& region = row["hdr"][fmt::to_string(report.spec.regions[i])];
       for (const auto& [lower, upper] : summary.regions[i]) region.push_back({lower, upper});
     }
+    for (std::size_t i = 0; i < summary.above.size(); ++i)
+      row["above"][fmt::to_string(report.spec.above[i])] = summary.above[i];
+    for (std::size_t i = 0; i < summary.shortfalls.size(); ++i)
+      row["shortfall"][fmt::to_string(report.spec.shortfalls[i])] = summary.shortfalls[i];
     for (std::size_t i = 0; i < summary.quantile_bands.size(); ++i) {
       const auto& [lower, upper] = summary.quantile_bands[i];
       row["quantile_bands"][fmt::to_string(report.spec.quantiles[i])] = {lower, upper};

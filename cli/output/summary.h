@@ -16,11 +16,13 @@ namespace condop::cli {
 struct SummarySpec {
   std::vector<double> quantiles;
   std::vector<double> regions;
+  std::vector<double> above;
+  std::vector<double> shortfalls;
   std::optional<double> bands;
 
   SummarySpec(const Arguments& arguments, std::string_view default_regions);
 
-  // mean, mode, q0.05, ..., hdr0.9, ..., q0.05_lower, q0.05_upper, ...
+  // mean, mode, q0.05, ..., hdr0.9, ..., above10, ..., shortfall0.99, ..., q0.05_lower, ...
   [[nodiscard]] std::vector<std::string> ColumnNames() const;
 };
 
@@ -28,8 +30,11 @@ struct Summary {
   double mean;
   double mode;
   double spread;  // The width of the highest peak, which decides how many digits to show.
+  bool whole;     // Whether the target takes whole numbers alone.
   std::vector<double> quantiles;
   std::vector<std::vector<operators::Interval>> regions;
+  std::vector<double> above;
+  std::vector<double> shortfalls;
   std::vector<operators::Interval> quantile_bands;
 
   Summary(const estimator::Answer& answer, const SummarySpec& spec);

@@ -85,7 +85,8 @@ std::vector<std::string> DefaultGivens(const table::Frame& frame, const FitOptio
   if (!identifiers.empty())
     notes.push_back(
         {fmt::format("{}; to use one, list the givens in {}", left_out, option), /*warning=*/true});
-  Require(!givens.empty(), "no column is left to condition on{}; name one in {}",
+  Require(!givens.empty() || !options.exposure.empty(),
+          "no column is left to condition on{}; name one in {}",
           identifiers.empty() ? "" : " (" + left_out + ")", option);
   return givens;
 }

@@ -50,8 +50,9 @@ void RefuseTotalRow(std::span<const Column> columns, const Column& target) {
 bool Missing(double value) { return std::isnan(value); }
 
 // The columns are the givens, the target and any weights. A row needs the last two, and one given.
-// Returns how many rows lacked that.
-std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, table::Notes& notes) {
+// It also needs any exposure. Returns how many rows lacked that. `beside` loses the same rows.
+std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, bool exposure,
+                        std::vector<Column>& beside, table::Notes& notes) {
   const auto given = std::span(columns).first(givens);
   RefuseTotalRow(std::span(columns).first(givens + 1), columns[givens]);
   const std::size_t rows = columns[0].values.size();
@@ -66,11 +67,11 @@ std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, table:
     }
     if (any) causes.push_back(std::move(cause));
   };
-  for (const Column& column : std::span(columns).subspan(givens))
+  for (const Column& column : std::span(columns).subspan(exposure ? givens - 1 : givens))
     drop(column.name, [&](std::size_t i) { return Missing(column.values[i]); });
   drop(givens == 1 ? given[0].name : "every given", [&](std::size_t i) {
-    return std::ranges::all_of(given,
-                               [&](const Column& column) { return Missing(column.values[i]); });
+    return !exposure && std::ranges::all_of(
+                            given, [&](const Column& column) { return Missing(column.values[i]); });
   });
   const std::int64_t left_out = std::ranges::count(keep, false);
   if (left_out > 0) {
@@ -78,6 +79,7 @@ std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, table:
                                  fmt::join(causes, " or ")),
                      /*warning=*/true});
     table::KeepRows(columns, keep);
+    table::KeepRows(beside, keep);
   }
   if (columns.size() > givens + 1) {
     const std::vector<double>& weights = columns.back().values;
@@ -85,7 +87,9 @@ std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, table:
     keep.resize(weights.size());
     for (std::size_t i = 0; i < weights.size(); ++i) keep[i] = weights[i] > 0;
     table::KeepRows(columns, keep);
+    table::KeepRows(beside, keep);
   }
+  if (exposure) WithContext(given.back().name, [&] { CheckExposures(given.back().values); });
   return left_out;
 }
 
@@ -131,6 +135,17 @@ void CheckCategory(const Column& column, bool declared, const table::Origin& ori
   }
 }
 
+// From a copy, since the column may be a given too.
+std::vector<Column> ReadGroups(const table::Frame& frame, const FitOptions& options) {
+  if (options.groups.empty()) return {};
+  const table::RawColumn& raw = frame.columns[table::RequireColumn(frame.Names(), options.groups)];
+  // Names such as 12 and 12b are levels, however many are numbers.
+  const bool texts = !raw.tags.empty() && raw.specimens.empty();
+  const table::Request request{raw.name, texts ? table::Content::kText : table::Content::kEither};
+  table::Notes unused;
+  return TakeColumns({{raw}, frame.origin}, std::span(&request, 1), options.spelling, unused);
+}
+
 }  // namespace
 
 TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
@@ -138,10 +153,13 @@ TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
   const std::size_t givens = options.given.size();
   std::vector<table::Request> requests;
   for (const std::string& name : options.given) requests.push_back({name, table::Content::kEither});
+  const bool exposure = !options.exposure.empty();
+  if (exposure) requests.back().content = table::Content::kNumbers;
   for (const std::string& name : options.categorical) {
     const std::optional<std::size_t> a = table::FindColumn(options.given, name);
     Require(a.has_value(), "{}: {:?} is not a given column", frame.origin.Option("categorical"),
             name);
+    Require(!exposure || *a + 1 < givens, "the exposure {:?} cannot be a category", name);
     requests[*a].content = table::Content::kText;
   }
   requests.push_back({options.target});
@@ -150,9 +168,15 @@ TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
   const table::Origin origin = frame.origin;
   std::vector<bool> declared;
   for (const table::RawColumn& column : frame.columns) declared.push_back(column.category);
+  std::vector<Column> groups = ReadGroups(frame, options);
   std::vector<Column> columns = TakeColumns(std::move(frame), requests, options.spelling, notes);
+  for (const Column& column : groups) {
+    Require(column.values.size() == columns[0].values.size(), "{:?} has {} values, but {:?} has {}",
+            columns[0].name, columns[0].values.size(), column.name, column.values.size());
+  }
   TrainingTable result{.schema = {.target = columns[givens].field(), .spelling = options.spelling},
-                       .rows_left_out = KeepUsable(columns, givens, notes)};
+                       .rows_left_out = KeepUsable(columns, givens, exposure, groups, notes)};
+  if (!groups.empty()) result.groups = std::move(groups[0].values);
   for (std::size_t a = 0; a < givens; ++a) {
     Column& column = columns[a];
     Require(column.values.empty() || !std::ranges::all_of(column.values, Missing),
@@ -170,12 +194,13 @@ TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
   return result;
 }
 
-Samples ReadTestRows(table::Frame frame, const table::Schema& schema, const std::string& weights,
-                     table::Notes& notes) {
+Samples ReadTestRows(table::Frame frame, const table::Schema& schema, bool exposure,
+                     const std::string& weights, table::Notes& notes) {
   std::vector<std::string> numbers = {schema.target.name};
   if (!weights.empty() && table::FindColumn(frame.Names(), weights)) numbers.push_back(weights);
   std::vector<Column> columns = schema.Read(std::move(frame), numbers, {}, notes);
-  KeepUsable(columns, schema.given.size(), notes);
+  std::vector<Column> none;
+  KeepUsable(columns, schema.given.size(), exposure, none, notes);
   Require(!columns[0].values.empty(), "there is no complete row to score");
   return ToSamples(columns, schema.given.size());
 }

@@ -26,9 +26,10 @@ std::vector<int> RankedGivens(const ConditionalDensity& density) {
   std::iota(order.begin(), order.end(), 0);
   const std::optional<PooledConditional>& pooled = density.state().method.pooled;
   std::ranges::stable_sort(order, {}, [&](int a) {
+    if (a + 1 == density.givens() && density.exposure()) return HUGE_VAL;
     return pooled && density.givens() > 2 ? -pooled->state().importance[a]
-           : density.given(a).category    ? 1
-                                          : 0;
+           : density.given(a).category    ? 1.0
+                                          : 0.0;
   });
   return order;
 }

@@ -8,7 +8,7 @@
 namespace condop::estimator {
 
 // The givens, with the one that a figure runs along first. Many are in order of importance, and of
-// two a number comes before a category.
+// two a number comes before a category. An exposure comes last.
 [[nodiscard]] std::vector<int> RankedGivens(const ConditionalDensity& density);
 
 // Each given's median or commonest level.

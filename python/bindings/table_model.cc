@@ -36,14 +36,17 @@ estimator::FitOptions OptionsOf(std::string_view target_type, Range bounds,
 }
 
 TableModel Fit(table::Frame& frame, std::string target, Names given, std::string weights,
-               Names categorical, Names missing, std::string_view decimal, std::string_view effort,
-               std::string_view target_type, Range bounds, const std::optional<nb::bytes>& model) {
+               std::string exposure, std::string groups, Names categorical, Names missing,
+               std::string_view decimal, std::string_view effort, std::string_view target_type,
+               Range bounds, const std::optional<nb::bytes>& model) {
   estimator::FitOptions options = OptionsOf(target_type, bounds, model);
   options.effort = estimator::EffortNamed(effort);
   options.target = std::move(target);
   estimator::CheckGivenCount(given.size());
   options.given = std::move(given);
   options.weights = std::move(weights);
+  options.exposure = std::move(exposure);
+  options.groups = std::move(groups);
   options.categorical = std::move(categorical);
   options.spelling = {std::move(missing), table::DecimalNamed(decimal)};
   return Released([&] { return TableModel::Fit(std::move(frame), options); });
@@ -191,7 +194,8 @@ nb::dict Facts(const TableModel& model) {
   facts["bounds"] = Range(model.facts().bounds.lower, model.facts().bounds.upper);
   facts["asked_type"] = NameOf(model.facts().target_type);
   facts["target_type"] = model.density().target_facts().Type();
-  facts["point_masses"] = ToArray(model.density().target_facts().point_masses);
+  facts["point_masses"] = ToArray(ListedValues(model));
+  facts["exposure"] = model.density().exposure();
   facts["effective_rows"] = model.density().effective_rows();
   facts["ranked"] = RankedGivens(model);
   facts["importances"] = Importances(model);
@@ -211,8 +215,9 @@ void BindTableModel(nb::module_& module) {
   const nb::class_<Queries> queries(module, "Queries");
   nb::class_<TableModel>(module, "TableModel")
       .def_static("fit", Fit, nb::arg(), nb::arg("target"), nb::arg("given"), nb::arg("weights"),
-                  nb::arg("categorical"), nb::arg("missing"), nb::arg("decimal"), nb::arg("effort"),
-                  nb::arg("target_type"), nb::arg("bounds"), nb::arg("model").none())
+                  nb::arg("exposure"), nb::arg("groups"), nb::arg("categorical"),
+                  nb::arg("missing"), nb::arg("decimal"), nb::arg("effort"), nb::arg("target_type"),
+                  nb::arg("bounds"), nb::arg("model").none())
       .def_static("fit_typed", FitTyped)
       .def_static("load", [](const nb::bytes& path) { return TableModel::Load(View(path)); })
       .def_static("parse", [](const nb::bytes& bytes) { return TableModel::Parse(View(bytes)); })
@@ -223,6 +228,7 @@ void BindTableModel(nb::module_& module) {
              return nb::bytes(bytes.data(), bytes.size());
            })
       .def("facts", Facts)
+      .def("whole", [](const TableModel& model) { return model.density().target_facts().whole; })
       .def("read",
            [](const TableModel& model, table::Frame& frame) {
              return Released([&] {
@@ -233,6 +239,10 @@ void BindTableModel(nb::module_& module) {
       .def("pdf", Evaluate<&Answer::Pdf>)
       .def("mass", Evaluate<&Answer::Mass>)
       .def("cdf", Evaluate<&Answer::Cdf>)
+      .def("above", Evaluate<&Answer::Above>)
+      .def("z_score", Evaluate<&Answer::ZScore>)
+      .def("log_likelihood", Evaluate<&Answer::LogLikelihood>)
+      .def("shortfall", Evaluate<&Answer::Shortfall>)
       .def("quantile", Evaluate<&Answer::Quantile>)
       .def("pdf_band", EvaluateBand<&Answer::PdfBand>)
       .def("quantile_band", EvaluateBand<&Answer::QuantileBand>)

@@ -60,12 +60,13 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     columns : names or positions of the columns of X to use. By default, all of them.
     bounds : the target's support as (lower, upper); either may be infinite.
-    target_type : "auto", "continuous" or "discrete".
+    target_type : "auto", "continuous", "discrete" or "count".
     model : a file from //experiments:pretrain, in place of the built-in operator.
     categorical : names or positions of givens that are categories, whatever their cells.
     missing : cells that mean missing, beside NaN, None and the usual words.
     decimal : "." or ",", for numbers in text that could mean thousands, such as "1,195".
     effort : "full", or "quick" for a cheaper fit of many givens.
+    exposure : the name or position of a positive column of X to which the mean is proportional.
 
     Attributes
     ----------
@@ -89,6 +90,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         missing: Sequence[Any] | None = None,
         decimal: str | None = None,
         effort: str = "full",
+        exposure: int | str | None = None,
     ) -> None:
         self.columns = columns
         self.bounds = bounds
@@ -98,6 +100,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.missing = missing
         self.decimal = decimal
         self.effort = effort
+        self.exposure = exposure
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> ConditionalDensity:
         """X is one column, or [rows, columns]. Rows that lack y, or all of X, are left out."""
@@ -111,6 +114,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         table, is_table = read_x(X)
         names = table.names or [unnamed(i) for i in range(table.width)]
         positions = choose(table, range(table.width) if self.columns is None else self.columns)
+        exposure = [] if self.exposure is None else choose(table, [self.exposure])
+        positions = [i for i in positions if i not in exposure] + exposure
         given = [names[i] for i in positions]
         layout = Layout(given, positions, table.width, table.names is not None, is_table)
         target = unused(name_of(y) or "target", given)
@@ -123,6 +128,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             target=target,
             given=given,
             weights=weights,
+            exposure=given[-1] if exposure else "",
+            groups="",
             categorical=[names[i] for i in categorical],
             missing=[spell(cell) for cell in missing],
             decimal=self.decimal or "",
@@ -150,6 +157,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             categorical=[i for i in range(count) if facts["levels"][i] is not None] or None,
             missing=facts["missing"] or None,
             decimal=facts["decimal"] or None,
+            exposure=count - 1 if facts["exposure"] else None,
         )
         named = not all(name.startswith("given ") and name[6:].isdigit() for name in names)
         layout = Layout(names, list(range(count)), count, named, is_table=True)
@@ -196,7 +204,13 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(np.asarray(self.status(given=given)) == "extrapolated")[()]
 
     def pdf(self, *, target: ArrayLike, given: Any) -> Array:
-        """The density of the continuous part."""
+        """The density of the continuous part. Whole numbers have none: see `mass`."""
+        if self._model().whole():
+            warnings.warn(
+                "the target is read as whole numbers, so its density is 0; use mass or "
+                'log_likelihood, or fit with target_type="continuous"',
+                stacklevel=2,
+            )
         return self._evaluate(self._model().pdf, target, given)
 
     def logpdf(self, *, target: ArrayLike, given: Any) -> Array:
@@ -211,6 +225,22 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def cdf(self, *, target: ArrayLike, given: Any) -> Array:
         """The probability of that value or less."""
         return self._evaluate(self._model().cdf, target, given)
+
+    def above(self, *, target: ArrayLike, given: Any) -> Array:
+        """The probability of more than that value. In a far tail it is more exact than 1 - cdf."""
+        return self._evaluate(self._model().above, target, given)
+
+    def z_score(self, *, target: ArrayLike, given: Any) -> Array:
+        """The normal quantile of P(X < target) + P(X = target) / 2. It is always finite."""
+        return self._evaluate(self._model().z_score, target, given)
+
+    def log_likelihood(self, *, target: ArrayLike, given: Any) -> Array:
+        """The logarithm of `mass` where that is positive, and else of `pdf`."""
+        return self._evaluate(self._model().log_likelihood, target, given)
+
+    def shortfall(self, probability: ArrayLike, *, given: Any) -> Array:
+        """The mean beyond that quantile: the expected shortfall."""
+        return self._evaluate(self._model().shortfall, probability, given)
 
     def quantile(self, probability: ArrayLike, *, given: Any) -> Array:
         """The least value at which the CDF reaches the probability."""
@@ -372,7 +402,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        state = {"effort": "full"} | state
+        state = {"effort": "full", "exposure": None} | state
         version = state.pop("_pickle_version", 1)
         if version > PICKLE_VERSION:
             raise ValueError(f"the pickle has format version {version}; upgrade condop")

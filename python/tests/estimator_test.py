@@ -46,6 +46,20 @@ def test_scikit_learn_checks():
     check_estimator(ConditionalDensity(), expected_failed_checks=EXPECTED_FAILURES)
 
 
+def test_tail_summaries_are_those_of_a_normal():
+    density = ConditionalDensity().fit(*linear(5000))
+    x = np.array([-1.0, 0.5, 2.0])
+    assert density.above(target=x, given=0.5) == pytest.approx(norm.sf(x, 0.5), abs=0.02)
+    assert density.z_score(target=x, given=0.5) == pytest.approx(x - 0.5, abs=0.1)
+    assert density.log_likelihood(target=x, given=0.5) == pytest.approx(
+        norm.logpdf(x, 0.5), abs=0.15
+    )
+    assert density.shortfall(0.9, given=0.5) == pytest.approx(
+        0.5 + norm.expect(lb=1.2816) * 10, abs=0.1
+    )
+    assert np.isnan(density.z_score(target=[np.nan, 0], given=[0, None])).all()
+
+
 def test_matches_a_normal_model_and_broadcasts():
     given, target = linear(5000)
     density = ConditionalDensity().fit(given, target)
