@@ -137,5 +137,8 @@ cc_library(
     name = "ranks",
     srcs = ["ranks.cc"],
     hdrs = ["ranks.h"],
-    implementation_deps = ["@libtorch//:mpi"],
+    implementation_deps = [
+        "//base:error",
+        "@libtorch//:mpi",
+    ],
 )

@@ -1,5 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
+exports_files(["include/torch/headeronly/version.h"])
+
 cc_library(
     name = "libtorch",
     hdrs = glob(["include/**/*.h"]),
@@ -18,13 +20,14 @@ cc_library(
     deps = ["@deps//:fmt"],
 )
 
-# The pinned folder has a LibTorch too, so the chosen one must come first in the search path.
+# The headers alone: the library is loaded at run time, from the pinned folder.
+# That folder has a LibTorch too, so the chosen one must come first in the search path.
 cc_library(
     name = "mpi",
     hdrs = glob(["mpi/*.h"]),
     includes = ["mpi"],
     linkopts = [
-        "%{pinned_lib}/libmpi.so",
+        "-ldl",
         "-Wl,-rpath,%{lib}:%{pinned_lib}",
     ],
     visibility = ["//visibility:public"],
