@@ -1,7 +1,9 @@
+#include <ATen/Context.h>
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/linspace.h>
 #include <ATen/ops/randn.h>
+#include <ATen/ops/zeros.h>
 
 #include <cmath>
 #include <numbers>
@@ -116,6 +118,34 @@ TEST_CASE("Muon steps along the gradient's singular vectors, by about the same a
   CHECK(sizes.diag().min().item<double>() > 0.65);
   CHECK(sizes.diag().max().item<double>() < 1.25);
   CHECK(sizes.count_nonzero().item<int>() == 8);
+}
+
+TEST_CASE("Under Muon a matrix moves among others as it would alone") {
+  const std::vector<std::vector<std::int64_t>> shapes = {{3, 8, 12}, {8, 12}, {12, 8}, {2, 12, 8}};
+  const auto train = [&](std::size_t first, std::size_t end) {
+    Parameters weights;
+    std::vector<at::Tensor> aims;
+    for (std::size_t i = first; i < end; ++i) {
+      at::manual_seed(i);
+      weights[std::to_string(i)] = at::randn(shapes[i]).requires_grad_();
+      aims.push_back(at::randn(shapes[i]));
+    }
+    const auto loss = [&](std::int64_t) {
+      at::Tensor sum = at::zeros({});
+      for (std::size_t i = first; i < end; ++i)
+        sum = sum + (weights.at(std::to_string(i)) - aims[i - first]).square().sum();
+      return sum;
+    };
+    Train(weights, {loss, [&] { return loss(0).item<double>(); }},
+          {.steps = 4, .optimizer = Optimizer::kMuon, .learning_rate = 0.5, .weight_decay = 0.1},
+          ScratchPath("muon" + std::to_string(10 * first + end)));
+    return weights;
+  };
+  const Parameters together = train(0, shapes.size());
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const std::string name = std::to_string(i);
+    CHECK((together.at(name) - train(i, i + 1).at(name)).abs().max().item<double>() < 1e-4);
+  }
 }
 
 TEST_CASE("An interrupted run resumes to the same bits") {
