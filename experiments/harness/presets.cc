@@ -11,10 +11,8 @@ std::filesystem::path DataFile(const std::string& name) {
 }
 
 io::Json ReadPreset(const std::string& experiment, const std::string& preset) {
-  std::filesystem::path path = preset;
-  if (preset == "smoke" || preset == "cpu" || preset == "paper" ||
-      (experiment == "pretrain" && (preset == "cpu_two" || preset == "fine_tune")))
-    path = DataFile(fmt::format("presets/{}_{}.json", experiment, preset));
+  std::filesystem::path path = DataFile(fmt::format("presets/{}_{}.json", experiment, preset));
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) path = preset;
   const std::string text = io::ReadFile(path, /*max_bytes=*/1 << 20);
   return WithContext(preset, [&] { return io::ParseJson(text); });
 }

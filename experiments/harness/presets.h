@@ -11,7 +11,7 @@ namespace condop::experiments {
 // A file of this package that Bazel lays beside the program.
 [[nodiscard]] std::filesystem::path DataFile(const std::string& name);
 
-// `preset` is smoke, cpu or paper, for presets/EXPERIMENT_PRESET.json, or else a file's path.
+// Reads presets/EXPERIMENT_PRESET.json if there is one, and else takes `preset` as a file's path.
 [[nodiscard]] io::Json ReadPreset(const std::string& experiment, const std::string& preset);
 
 // Settings that a preset may leave out altogether.

@@ -20,7 +20,8 @@ struct RunOptions {
   std::string precision = "float32";
 
   void AddTo(CLI::App& app) {
-    app.add_option("--preset", preset, "smoke, cpu, paper, or a JSON file")->capture_default_str();
+    app.add_option("--preset", preset, "A name, such as smoke, cpu or paper, or a JSON file")
+        ->capture_default_str();
     app.add_option("--out", folder, "The folder to write. Runs found there are resumed")
         ->required();
     app.add_option("--seed", seed, "Replaces the preset's training seed");
