@@ -134,6 +134,8 @@ TEST_CASE("Bad presets are refused by name") {
   CHECK(refusal(R"({"runs": {"a": {"data": {"part": 3}}}})") == Contains("a: data: unknown key"));
   CHECK(refusal(R"({"runs": {"a": {"loss": "l7"}}})") == Contains("a: loss cannot be"));
   CHECK(refusal(R"({"runs": {"a": {"batch": null}}})") == Contains("a: batch must be of type"));
+  CHECK(refusal(R"({"runs": {"a": {"data": {"encoding": "points", "scale": 2}}}})") ==
+        Contains("only for the encodings density"));
   CHECK(refusal(R"({})") == Contains("no runs"));
   CHECK(String(Refusal("samples --preset smoke --only b --out bad")) ==
         Contains("it has mixture_k3"));

@@ -87,6 +87,7 @@ io::FloatArray Encode(const MixtureData& data, const Observation& seen) {
   std::vector<ArrayXXd> channels = {data.encoding == Encoding::kHistogram ? Histogram(seen)
                                     : data.encoding == Encoding::kDensity ? seen.joint.values.exp()
                                                                           : seen.joint.values};
+  channels.front() *= data.scale;
   if (data.coordinates) {
     const Eigen::ArrayXd& nodes = seen.joint.domain.target.axes().front().nodes;
     channels.emplace_back(nodes.replicate(1, nodes.size()));
@@ -152,6 +153,10 @@ MixtureData ReadMixtureData(const io::Json& json) {
     RequireWithin("rows", data.rows, 1, 4096);
     Require(data.range > 0 && data.cell >= data.range / 500,
             "range must be positive, and at most 500 times cell");
+    const bool linear =
+        data.encoding == Encoding::kDensity || data.encoding == Encoding::kHistogram;
+    Require(data.scale > 0 && (linear || data.scale == 1),
+            "scale must be positive, and is only for the encodings density and histogram");
     return data;
   });
 }

@@ -39,8 +39,11 @@ struct MixtureData {
   double cell = 0.375;       // The side of a cell of kPoints.
   int rows = 8;              // Of the kernel, that a graph transformer is asked for in training.
   double range = kPaperRange;
+  // Multiplies kDensity and kHistogram. The first layer could learn it, but slowly.
+  double scale = 1;
 
-  CONDOP_SETTINGS(MixtureData, parts, nodes, samples, encoding, coordinates, cell, rows, range)
+  CONDOP_SETTINGS(MixtureData, parts, nodes, samples, encoding, coordinates, cell, rows, range,
+                  scale)
 
   [[nodiscard]] bool gridded() const { return encoding <= Encoding::kLogDensity; }
   [[nodiscard]] bool tokens() const { return encoding >= Encoding::kSampleTokens; }
