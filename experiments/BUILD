@@ -7,6 +7,11 @@ filegroup(
     srcs = glob(["presets/*.json"]),
 )
 
+filegroup(
+    name = "model_files",
+    srcs = glob(["models/*"]),
+)
+
 condop_binary(
     name = "pretrain",
     srcs = ["//experiments/pretraining:pretrain.cc"],
@@ -42,6 +47,15 @@ condop_test(
     ],
 )
 
+condop_test(
+    name = "episode_loss_test",
+    deps = [
+        "//estimator/features:spline",
+        "//experiments/pretraining:episode_loss",
+        "//neural:parameters",
+    ],
+)
+
 condop_binary(
     name = "exact_joint",
     srcs = ["//experiments/conditioning_paper:exact_joint.cc"],
@@ -57,7 +71,7 @@ condop_binary(
 condop_binary(
     name = "evaluate",
     srcs = ["//experiments/conditioning_paper:evaluate.cc"],
-    data = glob(["models/*"]),
+    data = [":model_files"],
     deps = [
         "//experiments/conditioning_paper:mixture_scores",
         "//experiments/harness:presets",
@@ -69,7 +83,10 @@ condop_binary(
 condop_binary(
     name = "functions",
     srcs = ["//experiments/user_data:functions.cc"],
-    visibility = ["//python:__pkg__"],
+    visibility = [
+        "//experiments/archive:__pkg__",
+        "//python:__pkg__",
+    ],
     deps = [
         "//base:error",
         "//base:parallel",
@@ -158,6 +175,7 @@ condop_test(
         "//densities:marginals",
         "//densities:norms",
         "//experiments/conditioning_paper:holder_ball",
+        "//experiments/harness:ahead",
         "//experiments/harness:batches",
         "//experiments/harness:results",
     ],

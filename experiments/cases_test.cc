@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <set>
 #include <thread>
@@ -6,6 +7,7 @@
 #include "densities/marginals.h"
 #include "densities/norms.h"
 #include "experiments/conditioning_paper/holder_ball.h"
+#include "experiments/harness/ahead.h"
 #include "experiments/harness/batches.h"
 #include "experiments/harness/results.h"
 #include "tools/testing/testing.h"
@@ -47,13 +49,33 @@ TEST_CASE("Short cases are padded with zeros") {
 
 TEST_CASE("Batches made ahead are the right ones, and come from another thread") {
   const std::thread::id own = std::this_thread::get_id();
-  Batches batches(
-      [&](std::int64_t step) { return Example{{{step, std::this_thread::get_id() != own}}}; },
-      /*ahead=*/true);
-  using Shape = std::vector<std::int64_t>;
-  CHECK(batches.Take(4).input.shape == Shape{4, 0});
-  CHECK(batches.Take(5).input.shape == Shape{5, 1});
-  CHECK(batches.Take(2).input.shape == Shape{2, 0});
+  for (const bool enabled : {false, true}) {
+    Ahead<std::pair<std::int64_t, bool>> batches(
+        [&](std::int64_t step) { return std::pair(step, std::this_thread::get_id() != own); }, 500,
+        enabled);
+    for (std::int64_t step = 4; step < 500; ++step)
+      CHECK(batches.Take(step) == std::pair(step, enabled));
+    CHECK(batches.Take(2) == std::pair(std::int64_t{2}, enabled));
+  }
+}
+
+TEST_CASE("Batches are made before they are asked for, a few at a time, and fail at their step") {
+  std::atomic<int> made = 0;
+  Ahead<std::int64_t> batches(
+      [&](std::int64_t step) {
+        ++made;
+        if (step == 2) throw std::invalid_argument("no such case");
+        return step;
+      },
+      1'000'000, /*enabled=*/true);
+  CHECK(batches.Take(0) == 0);
+  const int most = ThreadCount() + 3;
+  for (int i = 0; i < 1000 && made < most; ++i)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  CHECK(made == most);
+  CHECK(batches.Take(1) == 1);
+  CHECK_REFUSES(batches.Take(2), "no such case");
 }
 
 TEST_CASE("Members of the Hoelder ball lie in it, and a share of 1 reaches its boundary") {

@@ -48,6 +48,7 @@ cc_library(
     srcs = ["learning.cc"],
     hdrs = ["learning.h"],
     implementation_deps = [
+        ":ahead",
         "//base:error",
         "//base:parallel",
         "//io:file",
@@ -117,4 +118,10 @@ cc_library(
         "//io:file",
     ],
     deps = ["//io:json"],
+)
+
+cc_library(
+    name = "ahead",
+    hdrs = ["ahead.h"],
+    deps = ["//base:parallel"],
 )

@@ -55,17 +55,4 @@ int64_t Epochs::Size(int64_t step) const {
   return std::min<int64_t>(batch_, cases - step % ((cases + batch_ - 1) / batch_) * batch_);
 }
 
-Batches::Batches(std::function<Example(int64_t)> make, bool ahead)
-    : make_(std::move(make)), ahead_(ahead) {}
-
-Example Batches::Take(int64_t step) {
-  if (next_.valid()) next_.wait();
-  Example batch = step == next_step_ ? next_.get() : make_(step);
-  if (ahead_) {
-    next_step_ = step + 1;
-    next_ = std::async(std::launch::async, make_, next_step_);
-  }
-  return batch;
-}
-
 }  // namespace condop::experiments

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <future>
 #include <span>
 #include <vector>
 
@@ -46,21 +45,6 @@ class Epochs {
   std::uint64_t seed_;
   std::int64_t epoch_ = -1;
   std::vector<std::int64_t> order_;
-};
-
-// With `ahead`, makes each step's batch while the step before it runs. That suits a GPU; on the CPU
-// the cores are busy either way.
-class Batches {
- public:
-  Batches(std::function<Example(std::int64_t step)> make, bool ahead);
-
-  [[nodiscard]] Example Take(std::int64_t step);
-
- private:
-  std::function<Example(std::int64_t)> make_;
-  bool ahead_;
-  std::int64_t next_step_ = -1;
-  std::future<Example> next_;
 };
 
 }  // namespace condop::experiments

@@ -1,15 +1,19 @@
 #include "experiments/harness/learning.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/empty.h>
 #include <ATen/ops/linalg_vector_norm.h>
 #include <ATen/ops/linspace.h>
 #include <c10/core/GradMode.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <mutex>
 #include <numeric>
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "experiments/harness/ahead.h"
 #include "io/file.h"
 #include "neural/families.h"
 #include "neural/models/mixture_operator.h"
@@ -21,8 +25,28 @@ namespace {
 
 using at::Tensor;
 
-Tensor Send(const io::FloatArray& array, const neural::Compute& compute) {
-  return array.values.empty() ? Tensor() : neural::ToTensor(array).to(compute.device);
+// For a GPU it is pinned, so that sending it does not wait for the work before.
+Tensor Stage(const io::FloatArray& array, const neural::Compute& compute) {
+  if (array.values.empty()) return {};
+  Tensor staged =
+      at::empty(array.shape, at::TensorOptions(at::kFloat).pinned_memory(compute.device.is_cuda()));
+  std::ranges::copy(array.values, staged.data_ptr<float>());
+  return staged;
+}
+
+struct Staged {
+  Staged(const Example& example, const neural::Compute& compute)
+      : input(Stage(example.input, compute)),
+        target(Stage(example.target, compute)),
+        vector(Stage(example.vector, compute)) {}
+
+  Tensor input;
+  Tensor target;
+  Tensor vector;
+};
+
+Tensor Send(const Tensor& staged, const neural::Compute& compute) {
+  return staged.defined() ? staged.to(compute.device, at::kFloat, /*non_blocking=*/true) : staged;
 }
 
 Tensor MixtureLosses(const Tensor& output, const Tensor& expected, const Task& task) {
@@ -94,8 +118,8 @@ Learned::Learned(const std::string& bytes, const std::string& name, const neural
 
 io::FloatArray Learned::Apply(const Example& example) const {
   const c10::NoGradGuard no_gradients;
-  const Tensor vector = Send(example.vector, compute_);
-  const Tensor output = model_->forward(Send(example.input, compute_).unsqueeze(0),
+  const Tensor vector = Send(Stage(example.vector, compute_), compute_);
+  const Tensor output = model_->forward(Send(Stage(example.input, compute_), compute_).unsqueeze(0),
                                         vector.defined() ? vector.unsqueeze(0) : vector)[0];
   return neural::ToArray(model_->staged ? output[-1] : output);
 }
@@ -121,7 +145,7 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
   });
   s.architecture = model.architecture;
 
-  const auto losses = [&](const Example& batch) {
+  const auto losses = [&](const Staged& batch) {
     const Tensor output = model.forward(Send(batch.input, compute), Send(batch.vector, compute));
     const Tensor target = Send(batch.target, compute);
     if (s.loss == Loss::kMixture) return MixtureLosses(output, target, task);
@@ -132,22 +156,24 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
     return sum / output.size(1);
   };
   Epochs epochs(s.training_cases, s.batch, s.train.seed);
+  std::mutex shuffling;
   const auto own_cases = [&](std::int64_t step) {
+    std::unique_lock lock(shuffling);
     const std::vector<std::int64_t> cases = epochs.Cases(step);
+    lock.unlock();
     const auto [begin, end] = neural::OwnShare(std::ssize(cases));
     // A short batch may leave this rank nothing. It then takes a case that will weigh 0.
-    return Stack(task.training,
-                 std::span(cases).subspan(begin, std::max<std::int64_t>(end - begin, 1)));
+    const auto own = std::span(cases).subspan(begin, std::max<std::int64_t>(end - begin, 1));
+    return Staged(Stack(task.training, own), compute);
   };
-  Batches batches(own_cases,
-                  /*ahead=*/!compute.device.is_cpu());
+  Ahead<Staged> batches(own_cases, s.train.steps, !compute.device.is_cpu());
   const auto validation_loss = [&] {
     double sum = 0;
     const auto [begin, end] = neural::OwnShare(s.validation_cases);
     for (std::int64_t done = begin; done < end; done += own_batch) {
       std::vector<std::int64_t> indices(std::min<std::int64_t>(own_batch, end - done));
       std::iota(indices.begin(), indices.end(), done);
-      sum += losses(Stack(task.validation, indices)).sum().item<double>();
+      sum += losses({Stack(task.validation, indices), compute}).sum().item<double>();
     }
     return sum * neural::Ranks() / s.validation_cases;
   };

@@ -29,14 +29,28 @@ cc_library(
 )
 
 cc_library(
+    name = "episode_loss",
+    srcs = ["episode_loss.cc"],
+    hdrs = ["episode_loss.h"],
+    implementation_deps = [
+        "//base:parallel",
+        "//estimator/features:spline",
+        "//neural:parameters",
+    ],
+    deps = [
+        ":episodes",
+        "@libtorch",
+    ],
+)
+
+cc_library(
     name = "pretraining",
     srcs = ["pretraining.cc"],
     hdrs = ["pretraining.h"],
     implementation_deps = [
-        ":episodes",
+        ":episode_loss",
         "//base:error",
-        "//base:parallel",
-        "//estimator/features:spline",
+        "//experiments/harness:ahead",
         "//io:file",
         "//neural:neural_operator",
         "//neural:ranks",

@@ -1,15 +1,13 @@
 #include "experiments/pretraining/pretraining.h"
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/stack.h>
 
-#include <cmath>
 #include <limits>
+#include <vector>
 
 #include "base/error.h"
-#include "base/parallel.h"
-#include "estimator/features/spline.h"
-#include "experiments/pretraining/episodes.h"
+#include "experiments/harness/ahead.h"
+#include "experiments/pretraining/episode_loss.h"
 #include "io/file.h"
 #include "neural/neural_operator.h"
 #include "neural/ranks.h"
@@ -17,61 +15,6 @@
 
 namespace condop::experiments {
 namespace {
-
-// [cells, fine cells]: each B-spline at the fine cells' midpoints.
-at::Tensor SplineMatrix(int cells, int refinement) {
-  const std::int64_t fine = std::int64_t{cells} * refinement;
-  io::FloatArray matrix{{cells, fine}, std::vector<float>(cells * fine)};
-  for (int i = 0; i < fine; ++i) {
-    const auto taps = estimator::Spline((i + 0.5) / static_cast<double>(fine), cells);
-    for (int k = 0; k < 4; ++k) matrix.values[taps.index[k] * fine + i] += taps.weight[k];
-  }
-  return neural::ToTensor(matrix);
-}
-
-// Ripples of a few per cent cost the log score nothing, yet they split regions and spoil plots.
-// Third differences ignore a Gaussian of any width, and the logarithm spares true edges.
-at::Tensor Roughness(const at::Tensor& coefficients, const at::Tensor& mass) {
-  const at::Tensor weights = (mass.slice(0, 1, -2) + mass.slice(0, 2, -1)) / 2;
-  return (weights * (coefficients.diff(3, 0).abs() * 10).log1p()).sum();
-}
-
-class Loss {
- public:
-  Loss(const estimator::FeatureSpec& recipe, const neural::Compute& compute)
-      : device_(compute.device),
-        two_(recipe.givens == 2),
-        target_(SplineMatrix(recipe.target_cells, kTargetRefinement).to(device_)),
-        given_(SplineMatrix(recipe.given_cells, GivenRefinement(recipe)).to(device_)) {}
-
-  // `coefficients` is [target cells, given cells...].
-  at::Tensor operator()(const at::Tensor& coefficients, const Episode& episode,
-                        double smoothing) const {
-    const at::Tensor held_out = neural::ToTensor(episode.held_out).to(device_);
-    const at::Tensor logits = AlongGivens(coefficients, given_).flatten(1).mT().matmul(target_);
-    if (!episode.label_cells.values.empty()) {
-      const at::Tensor cells = neural::ToTensor(episode.label_cells).to(device_);
-      const at::Tensor ratios = logits.softmax(-1).matmul(cells) / cells.mean(0);
-      return -(ratios + 1e-9).log().flatten().dot(held_out.flatten());
-    }
-    at::Tensor loss =
-        -logits.log_softmax(-1).flatten().dot(held_out.flatten()) - std::log(logits.size(-1));
-    if (smoothing == 0) return loss;
-    at::Tensor mass = target_.matmul(held_out.mT());
-    if (two_) mass = mass.unflatten(1, {given_.size(1), given_.size(1)});
-    return loss + smoothing * Roughness(coefficients, AlongGivens(mass, given_.mT()));
-  }
-
- private:
-  [[nodiscard]] at::Tensor AlongGivens(const at::Tensor& values, const at::Tensor& matrix) const {
-    return two_ ? values.matmul(matrix).mT().matmul(matrix).mT() : values.matmul(matrix);
-  }
-
-  c10::Device device_;
-  bool two_;
-  at::Tensor target_;
-  at::Tensor given_;
-};
 
 void Validate(const PretrainPreset& preset, const Simulations& simulations) {
   Require(preset.batch >= 1 && preset.batch <= 4096, "batch must be from 1 to 4,096");
@@ -105,37 +48,40 @@ io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder,
   // Otherwise training starts from the plug-in estimate itself.
   model.parameters().at("projection.weight").detach().zero_();
   if (start) neural::Import(start->weights, model.parameters());
-  const Loss episode_loss(preset.recipe, compute);
+  const EpisodeLoss episode_loss(preset.recipe, compute.device);
+  const bool gpu = !compute.device.is_cpu();
 
-  const auto loss = [&](std::uint64_t seed, std::uint64_t index, bool training) {
+  const auto draw = [&](std::uint64_t seed, std::uint64_t index, bool training) {
     const Source source{preset.recipe, preset.fresh_rows,
                         training ? tuning.simulations.training : tuning.simulations.validation,
                         training ? preset.own_share : 1};
     const auto [first, end] = neural::OwnShare(preset.batch);
-    const std::int64_t count = end - first;
-    std::vector<Episode> episodes(count);
-    std::vector<at::Tensor> inputs(count);
-    ParallelFor(count, [&](std::int64_t item) {
+    const auto episode = [&, first = first](std::int64_t item) {
       Random random{seed, index, static_cast<std::uint64_t>(first + item)};
-      episodes[item] = DrawEpisode(source, random);
-      inputs[item] = neural::ToTensor(episodes[item].input);
-    });
-    const at::Tensor input = at::stack(inputs).to(compute.device);
-    const std::vector<at::Tensor> coefficients =
-        (model.Forward(input).squeeze(-1) + input.select(-1, 0)).unbind();
-    std::vector<at::Tensor> losses(count);
-    for (std::int64_t item = 0; item < count; ++item) {
-      losses[item] =
-          episode_loss(coefficients[item], episodes[item], training ? preset.smoothing : 0) *
-          std::pow(episodes[item].rows / 500, training ? preset.size_weight : 0);
-    }
-    return at::stack(losses).mean();
+      return DrawEpisode(source, random);
+    };
+    return StackEpisodes(preset.recipe, end - first, episode, /*pinned=*/gpu);
   };
+  const auto losses = [&](const EpisodeBatch& batch, double smoothing) {
+    return episode_loss(model.Forward(batch.input).squeeze(-1) + batch.input.select(-1, 0), batch,
+                        smoothing);
+  };
+  Ahead<EpisodeBatch> batches(
+      [&](std::int64_t step) { return draw(preset.train.seed, step, true); }, preset.train.steps,
+      gpu);
+  const auto training_loss = [&](std::int64_t step) {
+    const EpisodeBatch batch = batches.Take(step).To(compute.device);
+    return (losses(batch, preset.smoothing) * (batch.rows / 500).pow(preset.size_weight)).mean();
+  };
+  // A GPU keeps these, as drawing them takes longer than many steps.
+  std::vector<EpisodeBatch> kept;
   const auto validation_loss = [&] {
     double sum = 0;
-    // The same processes for every run, at indices that no training step reaches.
     for (int i = 0; i < preset.validation_batches; ++i) {
-      sum += loss(0, std::numeric_limits<std::uint64_t>::max() - i, false).item<double>();
+      // The same processes for every run, at indices that no training step reaches.
+      const std::uint64_t index = std::numeric_limits<std::uint64_t>::max() - i;
+      if (gpu && i == std::ssize(kept)) kept.push_back(draw(0, index, false).To(compute.device));
+      sum += losses(gpu ? kept[i] : draw(0, index, false), 0).mean().item<double>();
     }
     return sum / preset.validation_batches;
   };
@@ -145,11 +91,8 @@ io::Json Pretrain(PretrainPreset preset, const std::filesystem::path& folder,
   if (tuning.start) settings["start_sha256"] = tuning.start->Hash();
   if (!tuning.simulations.training.empty())
     settings["simulations"] = tuning.simulations.fingerprint;
-  const neural::TrainSummary summary =
-      neural::Train(model.parameters(),
-                    {[&](std::int64_t step) { return loss(preset.train.seed, step, true); },
-                     validation_loss, settings},
-                    preset.train, folder);
+  const neural::TrainSummary summary = neural::Train(
+      model.parameters(), {training_loss, validation_loss, settings}, preset.train, folder);
 
   io::Json record = {{"preset", preset},
                      {"initial_validation_loss", summary.initial_validation_loss},
