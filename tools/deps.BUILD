@@ -7,6 +7,8 @@ exports_files([
     "bin/mpirun",
     "bin/python",
     "fonts/DejaVuSans.ttf",
+    "lib/libgcc_s.so.1",
+    "lib/libstdc++.so.6",
 ])
 
 [
