@@ -172,6 +172,7 @@ condop_binary(
         "//estimator:bands",
         "//experiments/pretraining:shapes",
         "//io/terminal:program",
+        "@deps//:boost",
         "@deps//:fmt",
     ],
 )

@@ -1,9 +1,16 @@
-// How often the bands cover the truth, on worlds x = m(y) + s(y) e with random curves and noise.
+// How often the bands cover the truth, on worlds x = m(y) + s(y) e with random curves and noise. In
+// every other world x is cut off below, which gives it a point mass. The truth is exact.
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/math/distributions/gamma.hpp>
+#include <boost/math/distributions/laplace.hpp>
+#include <boost/math/distributions/lognormal.hpp>
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <variant>
 
 #include "densities/sample_statistics.h"
 #include "estimator/bands.h"
@@ -13,47 +20,119 @@
 namespace condop::benchmarks {
 namespace {
 
-constexpr std::array kLevels = {0.5, 0.9};
+namespace math = boost::math;
+using estimator::Point;
 
-// The shares covered, for each level: of quantiles, then of densities.
-Eigen::Array22d Covered(int rows, int givens, Random& random) {
-  const experiments::Curve mean(random);
-  const experiments::Curve second(random);
-  const experiments::Curve log_scale(random);
-  const experiments::Noise noise = experiments::RandomNoise(random);
-  const double signal = random.LogUniform(0.3, 3);
-  const auto target = [&](const estimator::Point& y, double e) {
-    return signal * (mean(y[0]) + (givens == 2 ? second(y[1]) / 2 : 0)) +
-           std::exp(0.3 * log_scale(y[0])) * e;
-  };
+class World {
+ public:
+  World(int index, int givens, Random& random)
+      : kind_(index % 5), log_scale_(random), signal_(random.LogUniform(0.3, 3)) {
+    // Any further givens are noise.
+    for (int a = 0; a < std::min(givens, 4); ++a) curves_.emplace_back(random);
+    noise_ = std::array<Noise, 5>{math::normal(), math::students_t(5),
+                                  math::gamma_distribution(4.0, 0.5), math::laplace(0, 0.7),
+                                  math::lognormal(0.5, 0.5)}[kind_];
+  }
+
+  [[nodiscard]] double Draw(const Point& y, Random& random) const {
+    const double e = kind_ == 1   ? random.Normal() / std::sqrt(random.Gamma(2.5) / 2.5)
+                     : kind_ == 2 ? random.Gamma(4) / 2
+                                  : NoiseQuantile(random.Uniform());
+    return Location(y) + Scale(y) * e;
+  }
+  [[nodiscard]] double Quantile(const Point& y, double p) const {
+    return Location(y) + Scale(y) * NoiseQuantile(p);
+  }
+  [[nodiscard]] double Pdf(const Point& y, double p) const {
+    return std::visit([&](const auto& e) { return pdf(e, quantile(e, p)); }, noise_) / Scale(y);
+  }
+  [[nodiscard]] double Cdf(const Point& y, double x) const {
+    const double t = (x - Location(y)) / Scale(y);
+    return std::visit([&](const auto& e) { return t > support(e).first ? cdf(e, t) : 0; }, noise_);
+  }
+  // Of max(x, floor), by the midpoint rule for the CDF's integral below the floor.
+  [[nodiscard]] double Mean(const Point& y, double floor) const {
+    constexpr int kSteps = 2000;
+    double sum = Location(y) + Scale(y) * std::visit([](const auto& e) { return mean(e); }, noise_);
+    const double step = (floor - Quantile(y, 1e-7)) / kSteps;
+    for (int k = 0; step > 0 && k < kSteps; ++k) sum += step * Cdf(y, floor - (k + 0.5) * step);
+    return sum;
+  }
+
+ private:
+  using Noise = std::variant<math::normal, math::students_t, math::gamma_distribution<>,
+                             math::laplace, math::lognormal>;
+
+  [[nodiscard]] double NoiseQuantile(double p) const {
+    return std::visit([&](const auto& e) { return quantile(e, p); }, noise_);
+  }
+  [[nodiscard]] double Location(const Point& y) const {
+    double sum = 0;
+    for (int a = 0; a < std::ssize(curves_); ++a) sum += curves_[a](y[a]) / (a + 1);
+    return signal_ * sum;
+  }
+  [[nodiscard]] double Scale(const Point& y) const { return std::exp(0.3 * log_scale_(y[0])); }
+
+  int kind_;
+  experiments::Curve log_scale_;
+  double signal_;
+  std::vector<experiments::Curve> curves_;
+  Noise noise_;
+};
+
+struct Share {
+  void Add(operators::Interval band, double truth) {
+    covered += band.lower <= truth && truth <= band.upper ? 1 : 0;
+    ++tried;
+  }
+
+  double covered = 0;
+  double tried = 0;
+};
+
+struct Shares {
+  Share quantiles;
+  Share means;
+  Share masses;
+  Share densities;
+};
+
+struct Settings {
+  int worlds = 20;
+  int points = 50;
+  double level = 0.9;
+  bool quick = false;
+  std::uint64_t seed = 3;
+};
+
+void Measure(int rows, int givens, int index, const Settings& settings, Shares& shares) {
+  Random random{settings.seed, static_cast<std::uint64_t>(rows), static_cast<std::uint64_t>(index)};
+  const World world(index, givens, random);
+  const double floor = index % 2 == 1 ? world.Quantile(Point(givens), 0.3) : -HUGE_VAL;
   estimator::Samples samples;
   samples.given.resize(givens);
   for (int i = 0; i < rows; ++i) {
     for (std::vector<double>& column : samples.given) column.push_back(random.Normal());
-    samples.target.push_back(target(samples.Given(i), noise(random)));
+    samples.target.push_back(std::max(floor, world.Draw(samples.Given(i), random)));
   }
-  std::vector<double> draws(200'000);
-  for (double& draw : draws) draw = noise(random);
-  std::ranges::sort(draws);
-
-  const estimator::ConditionalDensity density(samples);
-  const estimator::Bands bands(density, samples, {});
-  Eigen::Array22d shares = Eigen::Array22d::Zero();
-  const auto share = [](operators::Interval band, double truth) {
-    return band.lower <= truth && truth <= band.upper ? 1.0 / 9 : 0;
-  };
-  for (estimator::Point y : {estimator::Point{-0.67, 0}, {0, 0.67}, {0.67, -0.67}}) {
-    y.resize(givens);
-    const auto truth = [&](double p) { return target(y, densities::SortedQuantile(draws, p)); };
-    for (int k = 0; k < 2; ++k) {
-      const estimator::Band band = bands.At(y, kLevels[k]);
-      for (const double p : {0.1, 0.5, 0.9}) {
-        shares(k, 0) += share(band.Quantile(p), truth(p));
-        shares(k, 1) += share(band.Pdf(truth(p)), 0.04 / (truth(p + 0.02) - truth(p - 0.02)));
-      }
+  const estimator::Options options{.effort = settings.quick ? estimator::Effort::kQuick
+                                                            : estimator::Effort::kFull};
+  const estimator::ConditionalDensity density(samples, options);
+  const estimator::Bands bands(density, std::move(samples), options);
+  for (int k = 0; k < settings.points; ++k) {
+    Point y(givens);
+    for (double& value : y) value = densities::NormalQuantile(random.Uniform(0.025, 0.975));
+    const estimator::Band band = bands.At(y, settings.level);
+    // Where nearly all or none of the rows are cut off, there is nothing to estimate.
+    const double mass = index % 2 == 1 ? world.Cdf(y, floor) : 0;
+    if (mass > 0.02 && mass < 0.98) shares.masses.Add(band.Mass(floor), mass);
+    if (mass < 0.98) shares.means.Add(band.Mean(), world.Mean(y, floor));
+    for (const double p : {0.1, 0.3, 0.5, 0.7, 0.9}) {
+      if (p <= mass) continue;
+      shares.quantiles.Add(band.Quantile(p), world.Quantile(y, p));
+      shares.densities.Add(band.Pdf(world.Quantile(y, p)), world.Pdf(y, p));
     }
   }
-  return shares;
 }
 
 }  // namespace
@@ -62,27 +141,38 @@ Eigen::Array22d Covered(int rows, int givens, Random& random) {
 int main(int argc, char** argv) {
   using namespace condop;
   CLI::App app("Measures the bands' coverage on simulations.", "calibration");
-  int worlds = 60;
-  int givens = 1;
-  std::uint64_t seed = 3;  // The bands' factor was set on others.
+  benchmarks::Settings settings;
+  std::vector<int> counts = {1, 2, 6};
   std::vector<int> sizes = {200, 2000, 20000};
-  app.add_option("--worlds", worlds)->check(CLI::PositiveNumber)->capture_default_str();
-  app.add_option("--givens", givens)->check(CLI::Range(1, 2))->capture_default_str();
-  app.add_option("--rows", sizes)->check(CLI::Range(20, 1'000'000));
-  app.add_option("--seed", seed)->capture_default_str();
+  app.add_option("--worlds", settings.worlds)->check(CLI::PositiveNumber)->capture_default_str();
+  app.add_option("--points", settings.points, "Queries in each world")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  app.add_option("--givens", counts)->check(CLI::Range(1, 100))->capture_default_str();
+  app.add_option("--rows", sizes)->check(CLI::Range(20, 10'000'000))->capture_default_str();
+  app.add_option("--level", settings.level)->check(CLI::Range(0.01, 0.99))->capture_default_str();
+  app.add_flag("--quick", settings.quick, "Fit many givens with less effort");
+  app.add_option("--seed", settings.seed)->capture_default_str();
   return io::RunProgram(app, argc, argv, [&] {
-    fmt::print("  rows  nominal  quantiles  densities\n");
-    for (const int rows : sizes) {
-      Eigen::Array22d shares = Eigen::Array22d::Zero();
-      for (int world = 0; world < worlds; ++world) {
-        Random random{seed, static_cast<std::uint64_t>(rows), static_cast<std::uint64_t>(world)};
-        shares += benchmarks::Covered(rows, givens, random) * 100 / worlds;
-      }
-      for (int k = 0; k < 2; ++k) {
-        fmt::print("{:6} {:7.0f}% {:9.1f}% {:9.1f}%\n", rows, 100 * benchmarks::kLevels[k],
-                   shares(k, 0), shares(k, 1));
+    fmt::print("givens     rows  quantiles      means     masses  densities\n");
+    bool met = true;
+    for (const int givens : counts) {
+      for (const int rows : sizes) {
+        benchmarks::Shares shares;
+        for (int world = 0; world < settings.worlds; ++world)
+          benchmarks::Measure(rows, givens, world, settings, shares);
+        fmt::print("{:6} {:8}", givens, rows);
+        for (const auto& [covered, tried] :
+             {shares.quantiles, shares.means, shares.masses, shares.densities}) {
+          fmt::print(" {:9.1f}%", 100 * covered / tried);
+          met = met && (tried == 0 || std::abs(covered / tried - settings.level) <= 0.05);
+        }
+        fmt::print("\n");
+        std::fflush(stdout);
       }
     }
-    return 0;
+    fmt::print("{} within 5 points of {:g}%.\n", met ? "All are" : "Not all are",
+               100 * settings.level);
+    return met ? 0 : 1;
   });
 }

@@ -18,7 +18,7 @@ struct Arguments {
   std::string weights;
   std::string exposure;
   std::string groups;
-  std::string split;
+  std::string split = "auto";
   std::string bounds;
   std::string target_type;
   std::string categorical;

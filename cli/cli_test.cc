@@ -243,7 +243,7 @@ TEST_CASE("Bands enclose the estimate in every output") {
   io::WriteFile(ScratchPath("new.csv"), "hour,minutes\n12.5,22\n");
   const Outcome outcome =
       OnTrips("predict", "--rows new.csv --bands 0.9 --grid 22,23,2 --out b.npy");
-  for (const std::string name : {"q0.5", "pdf"}) {
+  for (const std::string name : {"q0.5", "mean", "pdf"}) {
     CHECK(Column(outcome, name + "_lower")[0] < Column(outcome, name)[0]);
     CHECK(Column(outcome, name + "_upper")[0] > Column(outcome, name)[0]);
   }
@@ -261,6 +261,34 @@ TEST_CASE("check ranks the estimates, and shows when the test rows differ") {
   io::WriteFile(ScratchPath("late.csv"), "hour,minutes\n12,60\n13,70\n");
   const io::Json late = io::ParseJson(OnTrips("check", "--test late.csv --format json").out);
   CHECK((late["coverage"]["0.9"] == 0 && late["pit_histogram"][9] == 1));
+  CHECK((json["passed"] == true && json["split"] == "random"));
+}
+
+TEST_CASE("check holds out the groups that it is told, and says what went wrong") {
+  // Each site has its own effect and its own value of y, which tells nothing of a new site.
+  Random random{6};
+  std::vector<std::pair<double, double>> sites(30);
+  for (auto& site : sites) site = {random.Normal(), random.Normal()};
+  std::string text = "x,y,site\n";
+  std::string shifted = "x,y\n";
+  for (int i = 0; i < 1500; ++i) {
+    const int site = random.Integer(0, 29);
+    const double x = 2 * sites[site].first + random.Normal();
+    text += fmt::format("{},{},s{}\n", x, sites[site].second, site);
+    shifted += fmt::format("{},{}\n", x + 1, sites[site].second);
+  }
+  io::WriteFile(ScratchPath("sites.csv"), text);
+  io::WriteFile(ScratchPath("shifted.csv"), shifted);
+  const std::string check = "check sites.csv --target x ";
+  const io::Json grouped = io::ParseJson(Condop(check + "--groups site --format json").out);
+  CHECK((grouped["given"] == "y" && grouped["split"] == "groups"));
+  CHECK(grouped["gain_over"]["unconditional"]["nats"] < 0.05);
+  const io::Json mixed = io::ParseJson(Condop(check + "--given y --format json").out);
+  CHECK(mixed["gain_over"]["unconditional"]["nats"] > 0.3);
+  const String verdict(Condop(check + "--given y --test shifted.csv").out);
+  CHECK((verdict == Contains("Failed: ") && verdict == Contains("Overall, the mean of x is")));
+  CHECK(String(Condop(check + "--groups site --split random").err) ==
+        Contains("the groups decide"));
 }
 
 TEST_CASE("Tail summaries and z-scores are those of a normal") {

@@ -71,9 +71,16 @@ void AddLevels(CLI::App& command, Arguments& a) {
       ->type_name("P,P");
 }
 
+CLI::Option* AddGroups(CLI::App& command, Arguments& a) {
+  return command
+      .add_option("--groups", a.groups, "Rows that share this column's value are held out together")
+      ->type_name("COLUMN");
+}
+
 void AddBandsAndGrid(CLI::App& command, Arguments& a) {
   command.add_option("--bands", a.bands, "Add confidence bands of this probability")
       ->type_name("P");
+  AddGroups(command, a)->needs("--bands");
   command.add_option("--grid", a.grid, "Export the densities at N even values of the target")
       ->type_name("LO,HI,N");
   command.add_option("--out", a.out, "Where --grid writes: .csv or .npy")->type_name("FILE");
@@ -149,10 +156,17 @@ int Main(int argc, char** argv) {
   sample.add_option("--count", a.count, "Draws for each value or row")->required()->type_name("N");
   sample.add_option("--seed", a.seed, "Default 0")->type_name("S");
 
-  CLI::App& check = *app.add_subcommand("check", "Score it, and test its coverage, on unseen rows");
+  CLI::App& check =
+      *app.add_subcommand("check", "Score it on unseen rows, and say if they contradict it");
   AddTable(check, a, /*saved=*/false);
   check.add_option("--test", a.rows, "Rows to score, in place of cross-validation")
       ->type_name("FILE");
+  check
+      .add_option("--split", a.split,
+                  "Default auto, which holds out blocks if neighbouring rows depend on each other")
+      ->check(CLI::IsMember({"auto", "random", "ordered"}))
+      ->type_name("");
+  AddGroups(check, a)->excludes("--test");
   AddOutput(check, a, {"table", "json"});
 
   CLI::App& exact =

@@ -73,7 +73,11 @@ cc_library(
         "//base:parallel",
         "//densities:sample_statistics",
     ],
-    deps = [":conditional_density"],
+    deps = [
+        ":conditional_density",
+        "//estimator/evaluation:half_errors",
+        "//estimator/sampling:units",
+    ],
 )
 
 cc_library(
@@ -82,12 +86,14 @@ cc_library(
     hdrs = ["diagnostics.h"],
     implementation_deps = [
         "//base:error",
-        "//base:interrupt",
-        "//base:parallel",
-        "//base:random",
-        "//estimator/evaluation:baselines",
+        "//estimator/evaluation:folds",
+        "//estimator/evaluation:tally",
+        "//estimator/evaluation:verdict",
     ],
-    deps = [":conditional_density"],
+    deps = [
+        ":conditional_density",
+        "//estimator/evaluation:findings",
+    ],
 )
 
 condop_test(
@@ -113,6 +119,7 @@ condop_test(
         ":bands",
         ":diagnostics",
         "//base:random",
+        "@deps//:eigen",
     ],
 )
 
@@ -157,7 +164,19 @@ cc_library(
     name = "description",
     srcs = ["description.cc"],
     hdrs = ["description.h"],
+    implementation_deps = ["@deps//:fmt"],
+    deps = [
+        ":table_model",
+        "//io:json",
+    ],
+)
+
+cc_library(
+    name = "check_report",
+    srcs = ["check_report.cc"],
+    hdrs = ["check_report.h"],
     implementation_deps = [
+        ":description",
         "//base:version",
         "@deps//:fmt",
     ],

@@ -94,6 +94,8 @@ double Answer::LogLikelihood(double x) const {
   return std::log(mass > 0 ? mass : Pdf(x));
 }
 
+Interval Answer::MeanBand() const { return band ? band->Mean() : kUnknown; }
+
 Interval Answer::QuantileBand(double probability) const {
   return band && !std::isnan(probability) ? band->Quantile(probability) : kUnknown;
 }

@@ -47,6 +47,7 @@ struct Answer {
   // The logarithm of Mass at a point mass, and else of Pdf.
   [[nodiscard]] double LogLikelihood(double x) const;
 
+  [[nodiscard]] operators::Interval MeanBand() const;
   [[nodiscard]] operators::Interval QuantileBand(double probability) const;
   [[nodiscard]] operators::Interval PdfBand(double x) const;
   [[nodiscard]] operators::Interval MassBand(double x) const;

@@ -5,19 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/version.h"
-
 namespace condop::estimator {
-namespace {
-
-io::Json Shares(const Coverage& coverage) {
-  io::Json shares;
-  for (std::size_t k = 0; k < kCoverageLevels.size(); ++k)
-    shares[fmt::to_string(kCoverageLevels[k])] = coverage.shares[k];
-  return shares;
-}
-
-}  // namespace
 
 io::Json Shown(const table::Field& field, double value) {
   return field.kind == table::Kind::kNumber && !std::isnan(value) ? io::Json(value)
@@ -83,34 +71,6 @@ io::Json About(const TableModel& model) {
                     {"target_type", density.target_facts().Type()}};
   if (density.exposure()) about["exposure"] = given.back();
   return about;
-}
-
-io::Json CheckReport(const TableModel& model, const Diagnostics& result) {
-  io::Json json = {{"version", kVersion}};
-  json.update(About(model));
-  json.update({{"folds", result.folds}, {"rows_scored", result.coverage.rows}});
-  for (const auto& [name, scores] : result.Named()) {
-    json["log_score"][name] = scores.log_score;
-    json["crps"][name] = scores.crps;
-  }
-  json["coverage"] = Shares(result.coverage);
-  for (std::size_t a = 0; a < result.by_given.size(); ++a) {
-    const table::Field& field = model.schema().given[a];
-    for (const Coverage& group : result.by_given[a]) {
-      json["coverage_by_given"].push_back({{"given", field.name},
-                                           {"from", Shown(field, group.given.lower)},
-                                           {"to", Shown(field, group.given.upper)},
-                                           {"rows", group.rows},
-                                           {"coverage", Shares(group)}});
-    }
-  }
-  for (std::size_t a = 0; a < result.worth.size(); ++a) {
-    json["worth"].push_back({{"given", model.schema().given[a].name},
-                             {"nats", result.worth[a].mean},
-                             {"standard_error", result.worth[a].error}});
-  }
-  json["pit_histogram"] = result.pit;
-  return json;
 }
 
 }  // namespace condop::estimator

@@ -1,4 +1,4 @@
-// A table model and its check, in the words and the JSON that both fronts give.
+// A table model, in the words and the JSON that both fronts give.
 #pragma once
 
 #include <string>
@@ -23,8 +23,5 @@ namespace condop::estimator {
 
 // The facts that every JSON result about a table starts with.
 [[nodiscard]] io::Json About(const TableModel& model);
-
-// docs/commands.md describes the keys.
-[[nodiscard]] io::Json CheckReport(const TableModel& model, const Diagnostics& result);
 
 }  // namespace condop::estimator

@@ -54,7 +54,11 @@ struct TableModel::State {
   struct Training {
     Samples rows;
     Options options;
+    RowOrder order;
 
+    [[nodiscard]] std::vector<bool> Categories() const {
+      return options.Categories(rows.given.size());
+    }
     [[nodiscard]] Options Reporting(std::string note) const {
       Options copy = options;
       copy.progress = io::PatientProgress(std::move(note));
@@ -79,7 +83,8 @@ struct TableModel::State {
     if (bands.load() == nullptr) {
       const Training& own = TrainingFor("bands need");
       auto made =
-          std::make_unique<const Bands>(density, own.rows, own.Reporting("refits for the bands"));
+          std::make_unique<const Bands>(density, own.rows, own.Reporting("refits for the bands"),
+                                        FindUnits(own.rows, own.Categories(), own.order));
       const Bands* none = nullptr;
       if (bands.compare_exchange_strong(none, made.get())) return *made.release();
     }
@@ -125,6 +130,7 @@ TableModel TableModel::FitRows(TrainingTable table, const FitOptions& options, t
   for (int a = 0; a < givens; ++a)
     plain.category[a] = table.schema.given[a].kind == table::Kind::kCategory;
   const std::int64_t usable = table.rows.size() - std::ranges::count(table.rows.weight, 0.0);
+  RowOrder order(table.rows, std::move(table.groups));
   Samples rows = Prepared(std::move(table.rows), plain);
   ConditionalDensity density = ConditionalDensity::OfPrepared(rows, plain);
   if (rows.size() < usable) {
@@ -138,7 +144,7 @@ TableModel TableModel::FitRows(TrainingTable table, const FitOptions& options, t
                    table.rows_left_out, TypicalPoints(rows, density)};
   auto state = std::make_shared<State>(std::move(facts), std::move(density));
   plain.progress = nullptr;
-  state->training = {std::move(rows), std::move(plain)};
+  state->training = {std::move(rows), std::move(plain), std::move(order)};
   state->notes = std::move(notes);
   return TableModel(std::move(state));
 }
@@ -286,18 +292,25 @@ double TableModel::Score(table::Frame frame, const std::string& weights,
   return sum / total;
 }
 
-Diagnostics TableModel::Check() const {
+Diagnostics TableModel::Check(HoldOut split) const {
   const State::Training& own = state_->TrainingFor("a check needs");
-  return Diagnose(own.rows, own.Reporting("folds checked"));
+  Require(own.order.groups.empty() || split == HoldOut::kAuto || split == HoldOut::kGroups,
+          "the groups decide what is held out, so the split cannot be {}", NameOf(split));
+  return Diagnose(own.rows, own.Categories(), FitterFor(own.options), {},
+                  io::PatientProgress("folds checked"),
+                  FindUnits(own.rows, own.Categories(), own.order, split));
 }
 
-Diagnostics TableModel::Check(table::Frame test, const std::string& weights,
-                              table::Notes& notes) const {
+Diagnostics TableModel::Check(table::Frame test, const std::string& weights, table::Notes& notes,
+                              HoldOut split) const {
   const State::Training& own = state_->TrainingFor("a check needs");
-  return Diagnose(
-      own.rows, own.Reporting("folds checked"), WithContext(std::string(test.origin.name), [&] {
-        return ReadTestRows(std::move(test), schema(), density().exposure(), weights, notes);
-      }));
+  return Diagnose(own.rows, own.Reporting("folds checked"),
+                  WithContext(std::string(test.origin.name),
+                              [&] {
+                                return ReadTestRows(std::move(test), schema(), density().exposure(),
+                                                    weights, notes);
+                              }),
+                  split);
 }
 
 const TableFacts& TableModel::facts() const { return state_->facts; }

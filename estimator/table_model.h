@@ -73,10 +73,10 @@ class TableModel {
   // `weights`.
   [[nodiscard]] double Score(table::Frame frame, const std::string& weights,
                              table::Notes& notes) const;
-  // By cross-validation, or on the rows of `test`.
-  [[nodiscard]] Diagnostics Check() const;
+  // By cross-validation, or on the rows of `test`. There `split` decides only the standard errors.
+  [[nodiscard]] Diagnostics Check(HoldOut split = HoldOut::kAuto) const;
   [[nodiscard]] Diagnostics Check(table::Frame test, const std::string& weights,
-                                  table::Notes& notes) const;
+                                  table::Notes& notes, HoldOut split = HoldOut::kAuto) const;
 
   [[nodiscard]] const table::Schema& schema() const { return facts().schema; }
   [[nodiscard]] const TableFacts& facts() const;

@@ -27,6 +27,7 @@ cc_binary(
         "//base:parallel",
         "//base:version",
         "//densities:joint_file",
+        "//estimator:check_report",
         "//estimator:density_map",
         "//estimator:description",
         "//estimator:table_model",

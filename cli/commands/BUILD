@@ -23,6 +23,7 @@ cc_library(
         "//cli/output:report",
         "//densities:joint_file",
         "//densities:marginals",
+        "//estimator:check_report",
         "//estimator:description",
         "//io:file",
         "//io/plot:figure",

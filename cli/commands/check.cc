@@ -1,11 +1,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "cli/commands/commands.h"
 #include "cli/input/model.h"
 #include "cli/output/report.h"
+#include "estimator/check_report.h"
 #include "estimator/description.h"
 #include "io/plot/figure.h"
 #include "io/terminal/text_table.h"
@@ -16,6 +18,8 @@ namespace {
 using estimator::Coverage;
 using estimator::Diagnostics;
 using estimator::kCoverageLevels;
+using estimator::RangeText;
+using estimator::Statistic;
 using Style = plot::Series::Style;
 
 constexpr std::size_t kMostShown = 3;
@@ -31,45 +35,85 @@ std::vector<std::size_t> Foremost(const Diagnostics& result, std::size_t most) {
   return order;
 }
 
-std::string RangeText(const table::Field& field, const Coverage& group, int digits) {
-  const auto& [lower, upper] = group.given;
-  return field.Show(lower, digits) + (lower == upper ? "" : " to " + field.Show(upper, digits));
+using Lines = std::vector<std::vector<std::string>>;
+
+std::string ScoreTable(const Diagnostics& result) {
+  Lines lines = {{"estimate", "log score", "CRPS"}};
+  for (const auto& [name, own] : result.Named())
+    lines.push_back({name, fmt::format("{:.3f}", own.log_score), fmt::format("{:#.4g}", own.crps)});
+  return io::AlignColumns(lines);
+}
+
+std::string WorthTable(const table::Schema& schema, const Diagnostics& result) {
+  Lines lines = {{"given", "nats", "standard error"}};
+  for (const std::size_t a : Foremost(result, result.worth.size()))
+    lines.push_back({schema.given[a].name, fmt::format("{:.3f}", result.worth[a].mean),
+                     fmt::format("{:.3f}", result.worth[a].error)});
+  return io::AlignColumns(lines);
+}
+
+// The observed value, the expected and the error, to the error's second digit.
+std::vector<std::string> Cells(Statistic statistic, const estimator::Comparison& comparison) {
+  const double unit = statistic.kind == Statistic::Kind::kMean ? 1 : 100;
+  std::vector<std::string> cells;
+  for (const double value : {comparison.observed, comparison.expected, comparison.error}) {
+    cells.push_back(std::isnan(value)      ? ""
+                    : comparison.error > 0 ? Rounded(unit * value, 10 * unit * comparison.error)
+                                           : fmt::format("{:.4g}", unit * value));
+  }
+  return cells;
+}
+
+std::string OverallTable(const Diagnostics& result) {
+  Lines lines = {{"", "observed", "expected", "standard error"}};
+  for (std::size_t k = 0; k < result.statistics.size(); ++k) {
+    lines.push_back(Cells(result.statistics[k], result.coverage.comparisons[k]));
+    lines.back().insert(lines.back().begin(), NameOf(result.statistics[k]));
+  }
+  return io::AlignColumns(lines);
+}
+
+// The mean, the commonest point mass and the coverage. JSON has the rest.
+std::string GroupTable(const table::Schema& schema, const Diagnostics& result) {
+  Lines lines = {{"given", "range", "rows", "mean", "expected", "error"}};
+  std::size_t mass = 0;
+  for (std::size_t k = 1; result.statistics[k].kind == Statistic::Kind::kMass; ++k) {
+    const std::vector<estimator::Comparison>& all = result.coverage.comparisons;
+    if (mass == 0 || all[k].observed > all[mass].observed) mass = k;
+  }
+  if (mass > 0) lines[0].insert(lines[0].end(), {NameOf(result.statistics[mass]), "expected"});
+  for (const double level : kCoverageLevels)
+    lines[0].push_back(NameOf(Statistic{Statistic::Kind::kInside, level}));
+  for (const std::size_t a : Foremost(result, kMostShown)) {
+    const table::Field& field = schema.given[a];
+    for (const auto* const groups : {&result.by_given[a], &result.edges[a]}) {
+      for (const Coverage& group : *groups) {
+        std::vector<std::string>& line = lines.emplace_back(Cells({}, group.comparisons[0]));
+        line.insert(line.begin(), {field.name + (groups == &result.edges[a] ? ", edge" : ""),
+                                   RangeText(field, group.given, 6), fmt::to_string(group.rows)});
+        const auto add = [&](double share) { line.push_back(fmt::format("{:.1f}", 100 * share)); };
+        if (mass > 0) add(group.comparisons[mass].observed);
+        if (mass > 0) add(group.comparisons[mass].expected);
+        for (const double share : group.shares) add(share);
+      }
+    }
+  }
+  return io::AlignColumns(lines);
 }
 
 std::string Table(const estimator::TableModel& model, const Diagnostics& result) {
   const table::Schema& schema = model.schema();
-  std::vector<std::vector<std::string>> scores = {{"estimate", "log score", "CRPS"}};
-  for (const auto& [name, own] : result.Named())
-    scores.push_back(
-        {name, fmt::format("{:.3f}", own.log_score), fmt::format("{:#.4g}", own.crps)});
-
-  std::vector<std::vector<std::string>> coverage = {{"given", "range", "rows"}};
-  for (const double level : kCoverageLevels)
-    coverage[0].push_back(fmt::format("in {:g}%", 100 * level));
-  const auto add = [&](const std::string& name, const std::string& range, const Coverage& group) {
-    coverage.push_back({name, range, fmt::to_string(group.rows)});
-    for (const double share : group.shares)
-      coverage.back().push_back(fmt::format("{:.1f}", 100 * share));
-  };
-  add("all", "", result.coverage);
-  std::vector<std::vector<std::string>> worth = {{"given", "nats", "standard error"}};
-  for (const std::size_t a : Foremost(result, result.worth.size()))
-    worth.push_back({schema.given[a].name, fmt::format("{:.3f}", result.worth[a].mean),
-                     fmt::format("{:.3f}", result.worth[a].error)});
-  for (const std::size_t a : Foremost(result, kMostShown)) {
-    for (const Coverage& group : result.by_given[a])
-      add(schema.given[a].name, RangeText(schema.given[a], group, 6), group);
-  }
   return fmt::format(
       "Target {}, given {}. Scored on {} {}.\n{}.\n\nLower is better:\n\n{}\n"
       "Each given's worth, or how much the log score rises without it:\n\n{}\n"
-      "The percentage of rows inside the central intervals:\n\n{}\n"
-      "The share of rows in each tenth of the forecast (the PIT), ideally 0.100:\n\n{:.3f}\n",
-      schema.target.name, ListGivens(model), result.coverage.rows,
-      result.folds > 1 ? fmt::format("rows, by {}-fold cross-validation", result.folds)
-                       : "unseen rows",
-      DescribeTarget(model), io::AlignColumns(scores), io::AlignColumns(worth),
-      io::AlignColumns(coverage), fmt::join(result.pit, "  "));
+      "The mean, and the percentage of rows at point masses, in intervals and beyond "
+      "quantiles:\n\n{}\n"
+      "Likewise along the givens:\n\n{}\n"
+      "The share of rows in each tenth of the forecast (the PIT), ideally 0.100:\n\n{:.3f}\n\n{}\n",
+      schema.target.name, ListGivens(model), result.coverage.rows, DescribeSplit(result),
+      DescribeTarget(model), ScoreTable(result), WorthTable(schema, result), OverallTable(result),
+      GroupTable(schema, result), fmt::join(result.pit, "  "),
+      fmt::join(Verdict(schema, result), "\n"));
 }
 
 plot::Panel PitPanel(const Diagnostics& result) {
@@ -90,7 +134,7 @@ plot::Panel CoveragePanel(const table::Field& field, const std::vector<Coverage>
   plot::Panel panel{"Coverage",
                     {field.name, -0.5, std::max(1.0, static_cast<double>(groups.size())) - 0.5},
                     {"share of the rows inside"}};
-  for (const Coverage& group : groups) panel.x.names.push_back(RangeText(field, group, 3));
+  for (const Coverage& group : groups) panel.x.names.push_back(RangeText(field, group.given, 3));
   for (std::size_t k = 0; k < kCoverageLevels.size(); ++k) {
     const double level = kCoverageLevels[k];
     plot::Series dots{
@@ -109,18 +153,23 @@ plot::Panel CoveragePanel(const table::Field& field, const std::vector<Coverage>
 void RunCheck(const Arguments& arguments) {
   const estimator::TableModel model = OpenModel(arguments);
   const table::Schema& schema = model.schema();
+  const estimator::HoldOut split = estimator::HoldOutNamed(arguments.split);
   const Diagnostics result = [&] {
-    if (arguments.rows.empty()) return model.Check();
+    if (arguments.rows.empty()) return model.Check(split);
     std::vector<std::string> names = schema.GivenNames();
     names.push_back(schema.target.name);
     const io::TableFile file(arguments.rows, {names});
     table::Notes notes;
     Diagnostics tested =
         model.Check(ReadFrame(file, std::vector(schema.weights.empty() ? 0 : 1, schema.weights)),
-                    schema.weights, notes);
+                    schema.weights, notes, split);
     PrintNotes(notes);
     return tested;
   }();
+  if (split == estimator::HoldOut::kAuto && result.split == estimator::HoldOut::kOrdered)
+    Note(
+        "neighbouring rows depend on each other, so they are kept together in blocks; --split "
+        "random overrides that");
   if (!arguments.plot.empty()) {
     std::vector<plot::Panel> panels = {PitPanel(result)};
     for (const std::size_t a : Foremost(result, kMostShown))

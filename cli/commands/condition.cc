@@ -116,9 +116,9 @@ void RunCondition(const Arguments& arguments) {
   Report report = EmptyReport(model, spec, arguments.format == "json");
   for (const auto& [point, shown] : queries) {
     const estimator::Answer answer = model.At(point, spec.bands);
-    std::vector<double> masses(report.point_masses.size());
+    std::vector<PointMass> masses(report.point_masses.size());
     std::ranges::transform(report.point_masses, masses.begin(),
-                           [&](double x) { return answer.Mass(x); });
+                           [&](double x) { return PointMass{answer.Mass(x), answer.MassBand(x)}; });
     io::Json facts = io::Json::array({StatusName(answer.status)});
     if (point.size() <= 2) facts.push_back(model.density().state().support.RowsNear(point));
     report.rows.push_back({shown, facts, {answer, spec}, masses});

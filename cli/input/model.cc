@@ -41,7 +41,7 @@ TableModel Load(const Arguments& a) {
           io::DisplayName(a.data), schema.target.name, fmt::join(schema.GivenNames(), ", "));
   for (const auto& [option, value] : {std::pair("--weights", a.weights),
                                       {"--exposure", a.exposure},
-                                      {"--groups", a.groups},
+
                                       {"--bounds", a.bounds},
                                       {"--model", a.model},
                                       {"--target-type", a.target_type},

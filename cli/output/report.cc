@@ -19,15 +19,6 @@ std::vector<std::string> Header(const Report& report) {
   return names;
 }
 
-// Enough digits to resolve a hundredth of `spread`, whatever the units and the offset.
-std::string Rounded(double value, double spread) {
-  if (spread <= 0) return fmt::to_string(value);
-  const int last = static_cast<int>(std::floor(std::log10(spread))) - 2;
-  if (last >= -7 && last <= 6) return fmt::format("{:.{}f}", value, std::max(0, -last));
-  const double first = std::floor(std::log10(std::max(std::abs(value), spread)));
-  return fmt::format("{:.{}e}", value, std::min(static_cast<int>(first) - last, 16));
-}
-
 // A line for each value, and a column for each row of the report.
 std::string MassTable(const Report& report) {
   if (report.point_masses.empty()) return "";
@@ -38,8 +29,12 @@ std::string MassTable(const Report& report) {
                            ? fmt::format("line {}", lines[0].size())
                            : "at " + Plain(row.given[0]) +
                                  (row.given.size() > 1 ? ", " + Plain(row.given[1]) : ""));
-    for (std::size_t k = 0; k < row.masses.size(); ++k)
-      lines[1 + k].push_back(fmt::format("{:.3f}", row.masses[k]));
+    for (std::size_t k = 0; k < row.masses.size(); ++k) {
+      const auto [mass, band] = row.masses[k];
+      lines[1 + k].push_back(
+          fmt::format("{:.3f}", mass) +
+          (report.spec.bands ? fmt::format(" [{:.3f}, {:.3f}]", band.lower, band.upper) : ""));
+    }
   }
   return "\nThe probability of each point mass:\n\n" + io::AlignColumns(lines);
 }
@@ -76,6 +71,8 @@ std::string Table(const Report& report) {
     for (const double shortfall : summary.shortfalls) line.push_back(average(shortfall));
     for (const auto& [lower, upper] : summary.quantile_bands)
       line.insert(line.end(), {rounded(lower), rounded(upper)});
+    if (const auto band = summary.mean_band)
+      line.insert(line.end(), {average(band->lower), average(band->upper)});
   }
   return report.heading + "\n" + io::AlignColumns(lines) + MassTable(report);
 }
@@ -86,11 +83,18 @@ std::string Csv(const Report& report) {
     for (const io::Json& value : given) WriteCell(writer, value);
     for (const io::Json& fact : facts) WriteCell(writer, fact);
     summary.Write(writer);
-    for (const double mass : masses) writer.Number(mass);
+    for (const PointMass& mass : masses) writer.Number(mass.probability);
+    for (std::size_t k = 0; report.spec.bands && k < masses.size(); ++k) {
+      writer.Number(masses[k].band.lower);
+      writer.Number(masses[k].band.upper);
+    }
     writer.EndRow();
   }
   std::vector<std::string> names = Header(report);
   for (const double value : report.point_masses) names.push_back(fmt::format("mass{}", value));
+  for (const double value : report.spec.bands ? report.point_masses : std::vector<double>())
+    names.insert(names.end(),
+                 {fmt::format("mass{}_lower", value), fmt::format("mass{}_upper", value)});
   return io::CsvHeader(names) + writer.text();
 }
 
@@ -120,8 +124,11 @@ std::string Json(const Report& report) {
       const auto& [lower, upper] = summary.quantile_bands[i];
       row["quantile_bands"][fmt::to_string(report.spec.quantiles[i])] = {lower, upper};
     }
+    if (const auto band = summary.mean_band) row["mean_band"] = {band->lower, band->upper};
     for (std::size_t k = 0; k < masses.size(); ++k) {
-      row["point_masses"].push_back({{"value", report.point_masses[k]}, {"mass", masses[k]}});
+      const auto [mass, band] = masses[k];
+      row["point_masses"].push_back({{"value", report.point_masses[k]}, {"mass", mass}});
+      if (report.spec.bands) row["point_masses"].back()["band"] = {band.lower, band.upper};
     }
     rows.push_back(std::move(row));
   }
@@ -136,6 +143,14 @@ std::string Render(const Report& report, std::string_view format) {
 
 void WriteCell(io::CsvWriter& writer, const io::Json& value) {
   value.is_string() ? writer.Text(value.get<std::string>()) : writer.Number(value.get<double>());
+}
+
+std::string Rounded(double value, double spread) {
+  if (spread <= 0) return fmt::to_string(value);
+  const int last = static_cast<int>(std::floor(std::log10(spread))) - 2;
+  if (last >= -7 && last <= 6) return fmt::format("{:.{}f}", value, std::max(0, -last));
+  const double first = std::floor(std::log10(std::max(std::abs(value), spread)));
+  return fmt::format("{:.{}e}", value, std::min(static_cast<int>(first) - last, 16));
 }
 
 std::string Plain(const io::Json& value, int digits) {

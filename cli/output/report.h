@@ -12,11 +12,16 @@
 
 namespace condop::cli {
 
+struct PointMass {
+  double probability = 0;
+  operators::Interval band;  // If the report has bands.
+};
+
 struct ReportRow {
   io::Json given;  // An array of numbers and text, one for each of the report's given_names.
   io::Json facts;  // Likewise for its fact_names.
   Summary summary;
-  std::vector<double> masses;  // At the report's point_masses.
+  std::vector<PointMass> masses;  // At the report's point_masses.
 };
 
 struct Report {
@@ -35,6 +40,8 @@ struct Report {
 // A number or a text, as a cell and for people.
 void WriteCell(io::CsvWriter& writer, const io::Json& value);
 [[nodiscard]] std::string Plain(const io::Json& value, int digits = 15);
+// Enough digits to resolve a hundredth of `spread`, whatever the units and the offset.
+[[nodiscard]] std::string Rounded(double value, double spread);
 
 // Results go to standard output, and notes to standard error.
 void Print(std::string_view text);

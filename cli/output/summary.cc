@@ -41,6 +41,7 @@ std::vector<std::string> SummarySpec::ColumnNames() const {
   for (const double level : bands ? quantiles : std::vector<double>()) {
     names.insert(names.end(), {fmt::format("q{}_lower", level), fmt::format("q{}_upper", level)});
   }
+  if (bands) names.insert(names.end(), {"mean_lower", "mean_upper"});
   return names;
 }
 
@@ -56,6 +57,7 @@ Summary::Summary(const estimator::Answer& answer, const SummarySpec& spec)
   for (const double level : spec.regions) regions.push_back(answer.HighestDensityRegion(level));
   for (const double value : spec.above) above.push_back(answer.Above(value));
   for (const double level : spec.shortfalls) shortfalls.push_back(answer.Shortfall(level));
+  if (spec.bands) mean_band = answer.MeanBand();
 }
 
 void Summary::Write(io::CsvWriter& writer) const {
@@ -71,6 +73,9 @@ void Summary::Write(io::CsvWriter& writer) const {
     writer.Number(lower);
     writer.Number(upper);
   }
+  if (!mean_band) return;
+  writer.Number(mean_band->lower);
+  writer.Number(mean_band->upper);
 }
 
 }  // namespace condop::cli

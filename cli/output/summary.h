@@ -22,7 +22,8 @@ struct SummarySpec {
 
   SummarySpec(const Arguments& arguments, std::string_view default_regions);
 
-  // mean, mode, q0.05, ..., hdr0.9, ..., above10, ..., shortfall0.99, ..., q0.05_lower, ...
+  // mean, mode, q0.05, ..., hdr0.9, ..., above10, ..., shortfall0.99, ..., q0.05_lower, ...,
+  // mean_upper
   [[nodiscard]] std::vector<std::string> ColumnNames() const;
 };
 
@@ -36,6 +37,7 @@ struct Summary {
   std::vector<double> above;
   std::vector<double> shortfalls;
   std::vector<operators::Interval> quantile_bands;
+  std::optional<operators::Interval> mean_band;
 
   Summary(const estimator::Answer& answer, const SummarySpec& spec);
 

@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "estimator/check_report.h"
 #include "estimator/density_map.h"
 #include "estimator/description.h"
 #include "python/bindings/arrays.h"
@@ -126,6 +127,22 @@ Output EvaluateBand(const TableModel& model, const Queries& queries, const Indic
     return ends;
   });
   return ToArray(std::move(result), {2, values.size()});
+}
+
+Output MeanBands(const TableModel& model, const Queries& queries, double confidence) {
+  std::vector<double> result = Released([&] {
+    std::vector<double> ends(2 * queries.size());
+    model.ForEachAnswer(queries, confidence,
+                        [&](const Answer& answer, std::span<const std::size_t> rows) {
+                          const auto [lower, upper] = answer.MeanBand();
+                          for (const std::size_t row : rows) {
+                            ends[row] = lower;
+                            ends[queries.size() + row] = upper;
+                          }
+                        });
+    return ends;
+  });
+  return ToArray(std::move(result), {2, queries.size()});
 }
 
 auto Regions(const TableModel& model, const Queries& queries, double probability) {
@@ -245,6 +262,8 @@ void BindTableModel(nb::module_& module) {
       .def("shortfall", Evaluate<&Answer::Shortfall>)
       .def("quantile", Evaluate<&Answer::Quantile>)
       .def("pdf_band", EvaluateBand<&Answer::PdfBand>)
+      .def("mass_band", EvaluateBand<&Answer::MassBand>)
+      .def("mean_band", MeanBands)
       .def("quantile_band", EvaluateBand<&Answer::QuantileBand>)
       .def("hdr", Regions)
       .def("status", Statuses)
@@ -267,20 +286,22 @@ void BindTableModel(nb::module_& module) {
            })
       .def(
           "check",
-          [](const TableModel& model, table::Frame* test, const std::string& weights) {
+          [](const TableModel& model, table::Frame* test, const std::string& weights,
+             std::string_view split) {
             table::Notes notes;
             const std::string report = Released([&] {
               estimator::Diagnostics result;
               if (test == nullptr) {
-                result = model.Check();
+                result = model.Check(estimator::HoldOutNamed(split));
               } else {
-                result = model.Check(std::move(*test), weights, notes);
+                result =
+                    model.Check(std::move(*test), weights, notes, estimator::HoldOutNamed(split));
               }
               return io::DumpJson(CheckReport(model, result));
             });
             return std::pair(report, notes);
           },
-          nb::arg().none(), nb::arg())
+          nb::arg().none(), nb::arg(), nb::arg())
       .def("map", Map, nb::arg(), nb::arg().none(), nb::arg());
 }
 

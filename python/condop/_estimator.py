@@ -19,7 +19,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _pickles
 from ._frames import Array, broadcast, cells_of, floats, frame_of, name_of, spell
-from ._layout import Columns, Layout, choose, read_x, unnamed, unused, vector
+from ._layout import Columns, Layout, add_vector, choose, read_x, unnamed, unused, vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -102,8 +102,13 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.effort = effort
         self.exposure = exposure
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> ConditionalDensity:
-        """X is one column, or [rows, columns]. Rows that lack y, or all of X, are left out."""
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
+    ) -> ConditionalDensity:
+        """X is one column, or [rows, columns]. Rows that lack y, or all of X, are left out.
+
+        Rows that share a value of `groups` are held out together by `check` and by bands.
+        """
         for name in ("_fitted", "feature_names_in_"):
             self.__dict__.pop(name, None)
         if y is None:
@@ -120,7 +125,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         layout = Layout(given, positions, table.width, table.names is not None, is_table)
         target = unused(name_of(y) or "target", given)
         columns = layout.by_position(table, positions) | {target: vector(y)}
-        weights = self._add_weights(columns, sample_weight)
+        weights = add_vector(columns, "sample_weight", sample_weight)
+        grouping = add_vector(columns, "groups", groups)
         categorical = [] if self.categorical is None else choose(table, self.categorical)
         missing = np.atleast_1d(np.asarray([] if self.missing is None else self.missing, object))
         fitted = _core.TableModel.fit(
@@ -129,7 +135,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             given=given,
             weights=weights,
             exposure=given[-1] if exposure else "",
-            groups="",
+            groups=grouping,
             categorical=[names[i] for i in categorical],
             missing=[spell(cell) for cell in missing],
             decimal=self.decimal or "",
@@ -181,14 +187,18 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         warn(notes)
         return score
 
-    def check(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> dict[str, Any]:
-        """The JSON of `condop check`: on these test rows, or else by cross-validation."""
+    def check(
+        self, X: Any = None, y: Any = None, sample_weight: Any = None, *, split: str = "auto"
+    ) -> dict[str, Any]:
+        """The JSON of `condop check`: on these test rows, or else by cross-validation.
+
+        `split` is "random", "ordered" for blocks of neighbouring rows, or "auto" to choose.
+        """
         if (X is None) != (y is None):
             raise ValueError("check takes both X and y, or neither")
         model = self._model()
-        report, notes = (
-            model.check(None, "") if X is None else model.check(*self._scored(X, y, sample_weight))
-        )
+        test = (None, "") if X is None else self._scored(X, y, sample_weight)
+        report, notes = model.check(*test, str(split))
         warn(notes)
         return dict(json.loads(report))
 
@@ -265,6 +275,15 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """The lower and upper ends of a pointwise band for `pdf`, along a new first axis."""
         return self._evaluate(self._model().pdf_band, target, given, confidence)
 
+    def mass_band(self, *, target: ArrayLike, given: Any, confidence: float = 0.9) -> Array:
+        """Likewise for `mass`."""
+        return self._evaluate(self._model().mass_band, target, given, confidence)
+
+    def mean_band(self, *, given: Any, confidence: float = 0.9) -> Array:
+        """Likewise for the mean."""
+        queries, shape = self._queries(given)
+        return self._fitted.mean_band(queries, confidence).reshape(2, *shape)
+
     def quantile_band(
         self, probability: ArrayLike, *, given: Any, confidence: float = 0.9
     ) -> Array:
@@ -330,17 +349,9 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self._fitted
 
-    @staticmethod
-    def _add_weights(columns: Columns, sample_weight: Any) -> str:
-        if sample_weight is None:
-            return ""
-        name = unused("sample_weight", list(columns))
-        columns[name] = vector(sample_weight)
-        return name
-
     def _scored(self, X: Any, y: Any, sample_weight: Any) -> tuple[_core.Frame, str]:
         columns = self._layout.rows(X) | {self._fitted.facts()["target"]: vector(y)}
-        weights = self._add_weights(columns, sample_weight)
+        weights = add_vector(columns, "sample_weight", sample_weight)
         return frame_of(columns), weights
 
     def _read(self, columns: Columns) -> tuple[_core.Queries, Shape]:

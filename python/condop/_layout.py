@@ -40,6 +40,15 @@ def unused(name: str, taken: Sequence[str]) -> str:
     return name if name not in taken else unused(name + "_", taken)
 
 
+def add_vector(columns: Columns, name: str, values: Any) -> str:
+    """Returns the name that the new column got, or "" if there are no values."""
+    if values is None:
+        return ""
+    name = unused(name, list(columns))
+    columns[name] = vector(values)
+    return name
+
+
 def unnamed(position: int) -> str:
     return f"given {position}"
 

@@ -60,6 +60,27 @@ def test_tail_summaries_are_those_of_a_normal():
     assert np.isnan(density.z_score(target=[np.nan, 0], given=[0, None])).all()
 
 
+def test_groups_and_splits_decide_what_is_held_out():
+    rng = np.random.default_rng(0)
+    site = rng.integers(30, size=1500)
+    given, target = rng.normal(size=30)[site], 2 * rng.normal(size=30)[site] + rng.normal(size=1500)
+    plain = ConditionalDensity().fit(given, target)
+    grouped = ConditionalDensity().fit(given, target, groups=[f"s{k}" for k in site])
+    assert plain.check()["gain_over"]["unconditional"]["nats"] > 0.3
+    assert grouped.check()["gain_over"]["unconditional"]["nats"] < 0.05
+    assert plain.check(split="ordered")["split"] == "ordered"
+    assert plain.check(given, target + 1)["verdict"].startswith("Failed")
+    # The mean of 30 sites has a standard error of 2 / sqrt(30), and that of 1,500 rows of 0.06.
+    for groups, error in [(None, 0.06), (site, 0.37)]:
+        density = ConditionalDensity().fit(np.ones(1500), target, groups=groups)
+        lower, upper = density.mean_band(given=1, confidence=0.683)
+        assert 0.7 * error < (upper - lower) / 2 < 2 * error
+    with pytest.raises(ValueError, match="auto, random or ordered"):
+        plain.check(split="blocks")
+    with pytest.raises(ValueError, match='"groups" has 2'):
+        plain.fit(given, target, groups=[1, 2])
+
+
 def test_matches_a_normal_model_and_broadcasts():
     given, target = linear(5000)
     density = ConditionalDensity().fit(given, target)

@@ -1,9 +1,8 @@
-#include "estimator/evaluation/baselines.h"
+#include "estimator/evaluation/plug_in_forecast.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "densities/sample_statistics.h"
 
@@ -12,27 +11,8 @@ namespace condop::estimator {
 using Eigen::ArrayXd;
 using Eigen::Index;
 
-TargetBins::TargetBins(std::span<const double> sorted, int most) {
-  auto first = sorted.begin();
-  for (int k = 1; k <= most && first != sorted.end(); ++k) {
-    auto end = std::ranges::upper_bound(
-        sorted, densities::SortedQuantile(sorted, static_cast<double>(k) / most));
-    // A common last value gets a bin of its own, as a common first one does.
-    if (const auto last = std::ranges::lower_bound(sorted, sorted.back()); k < most && last > first)
-      end = std::min(end, last);
-    if (end <= first) continue;
-    medians.push_back(first[(end - first) / 2]);
-    if (end != sorted.end()) edges.push_back(std::midpoint(end[-1], *end));
-    first = end;
-  }
-}
-
-Index TargetBins::Locate(double value) const {
-  return std::ranges::lower_bound(edges, value) - edges.begin();
-}
-
-Baselines::Baselines(const Samples& samples, const std::vector<bool>& category,
-                     const TargetBins& bins) {
+PlugInForecast::PlugInForecast(const Samples& samples, const std::vector<bool>& category,
+                               const TargetBins& bins) {
   constexpr Index kMostRows = 5000;
   const Index edges = std::ssize(bins.edges);
   const Index stride = (samples.size() - 1) / kMostRows + 1;
@@ -57,7 +37,7 @@ Baselines::Baselines(const Samples& samples, const std::vector<bool>& category,
   });
 }
 
-ArrayXd Baselines::PlugIn(const Point& given) const {
+ArrayXd PlugInForecast::Cdf(const Point& given) const {
   ArrayXd squares = ArrayXd::Zero(weights_.size());
   for (std::size_t a = 0; a < given_.size(); ++a) {
     if (std::isnan(given[a])) continue;

@@ -1,0 +1,15 @@
+// Picks the differences that are both beyond chance and large enough to matter.
+//
+// By Bonferroni's bound, right forecasts show any such difference in at most 1% of tables. Half of
+// that goes to the tests on all rows, so that many givens do not blunt them.
+#pragma once
+
+#include "estimator/evaluation/findings.h"
+
+namespace condop::estimator {
+
+// Sets the verdict's fields. If the target is never negative, its mean is an `amount`, and a
+// relative difference matters too.
+void Judge(Diagnostics& result, bool amount);
+
+}  // namespace condop::estimator
