@@ -33,19 +33,20 @@ RowsFile::RowsFile(const Arguments& arguments, const estimator::TableModel& mode
   const table::Schema& schema = model.schema();
   const std::vector<std::string>& header = file_.header();
   for (std::size_t c = 0; c < header.size(); ++c) kept_.push_back({c});
-  std::optional<std::size_t> target =
-      WithContext(file_.name(), [&] { return table::FindColumn(header, schema.target.name); });
+  const std::size_t none = header.size();
+  std::size_t target = WithContext(
+      file_.name(), [&] { return table::FindColumn(header, schema.target.name).value_or(none); });
   for (std::size_t a = 0; a < schema.given.size(); ++a) {
     const std::size_t c = table::RequireColumn(header, schema.given[a].name);
-    if (c == target) target.reset();
+    if (c == target) target = none;
     if (schema.given[a].kind == table::Kind::kNumber && rows_.given.size() > 0)
       kept_[c] = {c, &rows_.given.values[a], schema.given.size()};
   }
-  if (target && keep_target) kept_[*target].values = rows_.target->data();
-  if (target && !keep_target) {
-    Note(fmt::format("the draws take the place of the column {} of {}", header[*target],
+  if (target != none && keep_target) kept_[target].values = rows_.target->data();
+  if (target != none && !keep_target) {
+    Note(fmt::format("the draws take the place of the column {} of {}", header[target],
                      file_.name()));
-    kept_.erase(kept_.begin() + static_cast<std::ptrdiff_t>(*target));
+    kept_.erase(kept_.begin() + static_cast<std::ptrdiff_t>(target));
   }
 }
 
