@@ -13,12 +13,13 @@ constexpr int64_t kFolds = 5;
 constexpr int64_t kMostScored = 50'000;
 constexpr int64_t kScoredOfMany = 10'000;
 
-// Neighbouring blocks share a fold, so that few rows lie beside one that was fitted. Groups go
-// largest first to the smallest fold.
+// Pairs of blocks take turns. Shorter stretches leak a random walk, and longer ones hold out a
+// whole stratum of a table that is sorted by some other column. Groups go largest first to the
+// smallest fold.
 std::vector<int> FoldsOfUnits(const Units& units, int count) {
   std::vector<int> folds(units.count);
   if (units.split == HoldOut::kOrdered) {
-    for (int64_t u = 0; u < units.count; ++u) folds[u] = static_cast<int>(u * count / units.count);
+    for (int64_t u = 0; u < units.count; ++u) folds[u] = static_cast<int>(u / 2 % count);
     return folds;
   }
   std::vector<int64_t> rows(units.count);

@@ -197,8 +197,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if (X is None) != (y is None):
             raise ValueError("check takes both X and y, or neither")
         model = self._model()
-        test = (None, "") if X is None else self._scored(X, y, sample_weight)
-        report, notes = model.check(*test, str(split))
+        test, weights = (None, "") if X is None else self._scored(X, y, sample_weight)
+        report, notes = model.check(test, weights, str(split))
         warn(notes)
         return dict(json.loads(report))
 
