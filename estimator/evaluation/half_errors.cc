@@ -104,11 +104,33 @@ class Neighbours {
     }
     std::ranges::sort(rows, {},
                       [&](const HeldOut& h) { return std::pair(units_.Of(h.row), h.row); });
-    sums.variance += AddPairs(rows, &HeldOut::residual, sums.residual_pairs);
+    Cell& cell = cells_.emplace_back();
+    cell.variance = AddPairs(rows, &HeldOut::residual, cell.pairs);
     AddPairs(rows, &HeldOut::difference, sums.difference_pairs);
   }
 
+  // A few cells, as at the edges of the data, may hold most of the squared error, and would widen
+  // every band. So each counts for at most four times the mean, beyond its own noise.
+  void AddResiduals(HalfErrors& sums) const {
+    Eigen::Array2d most = Eigen::Array2d::Constant(1e9);
+    for (int round = 0; round < 5; ++round) {
+      sums.residual_pairs = {};
+      for (const auto& [pairs, variance] : cells_) {
+        sums.residual_pairs.products +=
+            pairs.products.min(most * pairs.weight + 5 * variance.max(0).sqrt());
+        sums.residual_pairs.weight += pairs.weight;
+      }
+      if (sums.residual_pairs.weight > 0) most = 4 * sums.residual_pairs.Mean().max(0);
+    }
+    for (const Cell& cell : cells_) sums.variance += cell.variance;
+  }
+
  private:
+  struct Cell {
+    HalfErrors::Sum pairs;
+    Eigen::Array2d variance;
+  };
+
   // Near the middle, and never between ties. Returns the rows before the cut.
   std::size_t Cut(std::span<HeldOut> rows, const std::vector<double>& column) {
     const auto value = [&](const HeldOut& h) {
@@ -164,6 +186,7 @@ class Neighbours {
   const Units& units_;
   Random random_;
   std::vector<int> axes_;
+  std::vector<Cell> cells_;
 };
 
 }  // namespace
@@ -184,13 +207,12 @@ std::array<Bias, 2> HalfErrors::Missed() const {
   const Eigen::Array2d s = difference_pairs.Mean();
   // Further splits reuse the rows, so the error falls only to that of all pairs in the table.
   const Eigen::Array2d error = (variance * (halves + 2) / 4).sqrt() / residual_pairs.weight;
-  // Pairs see only the part of an error that a cell shares. Single rows see all of the spread.
-  const Eigen::Array2d spread = differences.Mean() / residuals.Mean();
   std::array<Bias, 2> biases;
   for (const int v : {0, 1}) {
-    if (!(s[v] > 1e-12 && std::isfinite(m[v] + spread[v]))) continue;
-    biases[v].ratio = PosteriorMean(m[v] - 2 * s[v], error[v]) / s[v];
-    biases[v].size = std::sqrt(biases[v].ratio * spread[v]);
+    const double spread = differences.Mean()[v];
+    if (!(spread > 1e-12 && residuals.products[v] > 0 && std::isfinite(m[v] + s[v]))) continue;
+    const double square = PosteriorMean(m[v] - 2 * s[v], error[v]);
+    biases[v] = {square / spread, std::sqrt(square / residuals.Mean()[v])};
   }
   return biases;
 }
@@ -216,7 +238,9 @@ HalfErrors MeasureHalf(const Conditional& whole, const Conditional& half, const 
   // A fit with f degrees of freedom has a variance of f / n, in units of the noise.
   const double freedom =
       sums.differences.Mean()[0] / sums.residuals.Mean()[0] * samples.EffectiveRows();
-  Neighbours(whole, samples, units, seed).Add(held, kCellsPerFreedom * freedom, sums);
+  Neighbours neighbours(whole, samples, units, seed);
+  neighbours.Add(held, kCellsPerFreedom * freedom, sums);
+  neighbours.AddResiduals(sums);
   return sums;
 }
 

@@ -24,7 +24,7 @@ namespace condop::estimator {
 
 // What the halves' spread misses.
 struct Bias {
-  double ratio = 0;  // B^2 / S.
+  double ratio = 0;  // B^2 over the mean of d^2.
   double size = 0;   // B, in standard deviations of one row's residual.
 };
 
