@@ -162,6 +162,7 @@ cc_library(
     name = "mixture",
     srcs = ["mixture.cc"],
     hdrs = ["mixture.h"],
+    implementation_deps = ["@deps//:eigen"],
     deps = [":univariate"],
 )
 

@@ -118,5 +118,45 @@ TEST_CASE("Components may end at zero when denormal numbers are flushed") {
   CHECK(bounded.Cdf(1) == testing::Near(0.75, 1e-12));
 }
 
+TEST_CASE("A rounded density's summaries are those of its whole numbers") {
+  for (const double step : {1.0, 5.0}) {
+    const Univariate smooth({-step / 2, 3.3, 17.2, 41}, {0.02, 0.05, 0.01, 0},
+                            {{0, 0.3}, {10, 0.1}});
+    const Univariate p = Univariate(smooth).On({{0, INFINITY}, step});
+    std::vector<Atom> atoms;
+    for (int k = 0; k * step < 45; ++k)
+      atoms.push_back({k * step, smooth.Cdf((k + 0.5) * step) - smooth.Cdf((k - 0.5) * step)});
+    const Univariate listed({}, {}, atoms);
+    for (const auto [x, mass] : listed.atoms()) {
+      CHECK(p.Mass(x) == Near(mass, 1e-9));
+      CHECK(p.Cdf(x + 0.9) == Near(listed.Cdf(x), 1e-12));
+      CHECK(p.Above(x) == Near(1 - listed.Cdf(x), 1e-12));
+    }
+    for (const double level : {0.0, 0.2, 0.55, 0.7, 0.99}) {
+      CHECK(p.Quantile(level) == listed.Quantile(level));
+      CHECK(p.Shortfall(level) == Near(listed.Shortfall(level), 1e-9));
+    }
+    CHECK((p.Mode() == listed.Mode() && p.Atoms(0, 20).size() == 20 / step + 1));
+    CHECK((p.Pdf(3) == 0 && p.Mass(2.5) == 0 && p.Mass(-5) == 0 && p.Mass(1000) > 0));
+  }
+  CHECK(Univariate({0, 1}, {1, 1}).Shortfall(0.8) == Near(0.9, 1e-12));
+}
+
+TEST_CASE("The logarithmic pool of two normals adds their precisions") {
+  const auto normal = [](double mean, double deviation, int nodes) {
+    std::vector<double> x;
+    std::vector<double> p;
+    for (int k = -nodes; k <= nodes; ++k) {
+      x.push_back(mean + deviation * 8 * k / nodes);
+      p.push_back(std::exp(-32.0 * k * k / nodes / nodes));
+    }
+    return Univariate(x, p);
+  };
+  // The precision is 0.75 / 4 + 0.25, and the mean 0.25 over that.
+  const Univariate pool = LogPool(normal(0, 2, 500), normal(1, 1, 170), 0.25);
+  CHECK(pool.Mean() == Near(0.25 / 0.4375, 1e-3));
+  CHECK(pool.Quantile(0.841345) - pool.Quantile(0.5) == Near(1 / std::sqrt(0.4375), 1e-3));
+}
+
 }  // namespace
 }  // namespace condop::operators

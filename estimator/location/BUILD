@@ -1,0 +1,83 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_test")
+
+package(default_visibility = [
+    "//:programs",
+    "//estimator:__subpackages__",
+])
+
+cc_library(
+    name = "level_effects",
+    srcs = ["level_effects.cc"],
+    hdrs = ["level_effects.h"],
+    implementation_deps = ["//base:sort"],
+    deps = [
+        ":shrinkage",
+        ":term",
+    ],
+)
+
+cc_library(
+    name = "location_scale",
+    srcs = ["location_scale.cc"],
+    hdrs = ["location_scale.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:parallel",
+        "//estimator/features:warp",
+    ],
+    deps = [
+        ":surface",
+        "//operators:univariate",
+    ],
+)
+
+cc_library(
+    name = "shrinkage",
+    srcs = ["shrinkage.cc"],
+    hdrs = ["shrinkage.h"],
+    deps = ["@deps//:eigen"],
+)
+
+cc_library(
+    name = "smoothing_spline",
+    srcs = ["smoothing_spline.cc"],
+    hdrs = ["smoothing_spline.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:sort",
+        "//estimator/features:warp",
+        "@deps//:eigen",
+    ],
+    deps = [":term"],
+)
+
+cc_library(
+    name = "surface",
+    srcs = ["surface.cc"],
+    hdrs = ["surface.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:interrupt",
+        "//estimator/columns:categories",
+    ],
+    deps = [
+        ":level_effects",
+        ":smoothing_spline",
+        "//estimator:samples",
+    ],
+)
+
+cc_library(
+    name = "term",
+    hdrs = ["term.h"],
+    deps = ["@deps//:eigen"],
+)
+
+condop_test(
+    name = "location_test",
+    deps = [
+        ":location_scale",
+        "//base:random",
+    ],
+)
