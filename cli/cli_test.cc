@@ -309,6 +309,40 @@ TEST_CASE("Tail summaries and z-scores are those of a normal") {
   CHECK(json["conditionals"][0]["shortfall"]["0.9"] == Column(rows, "shortfall0.9")[0]);
 }
 
+TEST_CASE("Counts with an exposure go through every command, and a saved fit") {
+  // Poisson, at the rate 1 + 2 y.
+  Random random{7};
+  std::string text = "x,years,y\n";
+  for (int i = 0; i < 4000; ++i) {
+    const double y = random.Uniform();
+    const double years = random.Uniform(0.2, 2);
+    double time = 0;
+    int count = 0;
+    while ((time -= std::log(random.Uniform()) / (1 + 2 * y)) < years) ++count;
+    text += fmt::format("{},{},{}\n", count, years, y);
+  }
+  io::WriteFile(ScratchPath("counts.csv"), text);
+  const std::string table = " counts.csv --target x --exposure years ";
+  REQUIRE(Condop("fit" + table + "--given years,y --out c.condop").status == 0);
+  io::WriteFile(ScratchPath("new.csv"), "years,y,x\n0.5,0.5,0\n1.5,0.5,3\n");
+  const Outcome rows = Condop("predict c.condop --rows new.csv --grid 0,3,7 --out h.npy");
+  CHECK(Condop("predict" + table + "--rows new.csv").out == rows.out);
+  CHECK(Column(rows, "mean")[0] == Near(1, 0.08));
+  CHECK(Column(rows, "mean")[1] == Near(3 * Column(rows, "mean")[0], 0.03));
+  CHECK(Column(rows, "mass")[0] == Near(std::exp(-1), 0.04));
+  CHECK(io::ReadNpy(ScratchPath("h.npy")).values[0] == Column(rows, "mass")[0]);
+
+  const io::Json json = io::ParseJson(
+      Condop("condition" + table + "--at y=0.5,years=1 --format json --plot n.svg").out);
+  CHECK((json["exposure"] == "years" && json["given"] == io::Json{"y", "years"}));
+  CHECK(json["conditionals"][0]["point_masses"][2]["mass"].get<double>() ==
+        Near(2 * std::exp(-2), 0.03));
+  CHECK(String(io::ReadFile(ScratchPath("n.svg"))) == Contains(">p(x | y, years = 1)<"));
+  CHECK(io::ParseJson(Condop("check" + table + "--format json").out)["passed"] == true);
+  CHECK(String(Condop("condition c.condop --at y=1,years=-1").err) ==
+        Contains("years: an exposure is -1"));
+}
+
 TEST_CASE("A bad exposure is refused by its cause") {
   for (const auto& [last, options, cause] :
        {std::tuple("1,1,0", "", "years: an exposure is 0"),

@@ -89,7 +89,9 @@ Samples Checked(Samples samples, const Options& options, std::int64_t fewest_row
             samples.target.front());
   }
   if (options.model && fewest_rows > 1) {
-    const int wanted = NeedsLearners(samples, options) ? kMaxGridGivens : givens;
+    const int wanted = NeedsLearners(samples, options) ? kMaxGridGivens
+                       : options.exposure              ? 1
+                                                       : givens;
     Require(options.model->feature_spec().givens == wanted,
             "the model takes {} given column(s), not {}", options.model->feature_spec().givens,
             wanted);

@@ -89,7 +89,7 @@ TEST_CASE("A die has six faces, and a count may take a value not yet seen") {
 TEST_CASE("Rounding alone makes no point mass") {
   const ConditionalDensity density(
       Simulate(3000, [](const Point&, Random& r) { return std::round(20 * r.Normal()); }));
-  CHECK(density.target_facts().Type() == "continuous");
+  CHECK((density.target_facts().point_masses.empty() && density.target_facts().whole));
 }
 
 TEST_CASE("Bounds give hard edges") {

@@ -325,10 +325,9 @@ const table::Notes& TableModel::notes() const { return state_->notes; }
 
 std::string TableModel::OperatorSha256() const {
   if (!state_->training) return state_->operator_sha256;
-  const std::optional<MixtureConditional>& direct = density().state().method.direct;
+  const auto& direct = density().state().method.direct;
   return state_->training->options.model
-      .value_or(
-          Pretrained::Shipped(direct ? static_cast<int>(direct->axes.size()) : kMaxGridGivens))
+      .value_or(Pretrained::Shipped(direct ? static_cast<int>(direct->givens()) : kMaxGridGivens))
       .Hash();
 }
 

@@ -94,6 +94,13 @@ TEST_CASE("A fit of format 2 keeps its answers") {
   CHECK(model.At(model.facts().typical_points[0]).Quantile(0.5) == Near(343.938, 0.01));
 }
 
+TEST_CASE("A fit of format 3 keeps its answers") {
+  const TableModel counts = TableModel::Load("estimator/testdata/visits_3.condop");
+  CHECK(counts.At({40, 1, 2}).Mean() == Near(1, 1e-4));
+  const TableModel amounts = TableModel::Load("estimator/testdata/claims_3.condop");
+  CHECK(amounts.At({30, 0}).Quantile(0.95) == Near(2, 0.01));
+}
+
 TEST_CASE("Rows are counted near a point to within a few, without keeping them") {
   Random random{2};
   Samples samples{.given = {{}, {}}};

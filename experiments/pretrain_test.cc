@@ -36,9 +36,8 @@ double Median(const std::string& model) {
 
 TEST_CASE("Episodes are finite, normalised and repeatable") {
   for (const int givens : {1, 2}) {
-    const Source source{
-        {.version = 2, .givens = givens, .target_cells = 16, .given_cells = 8, .max_rows = 300},
-        20};
+    const Source source{{.givens = givens, .target_cells = 16, .given_cells = 8, .max_rows = 300},
+                        20};
     const auto draw = [&](std::uint64_t index) {
       Random random{1, index};
       return DrawEpisode(source, random);
@@ -100,7 +99,7 @@ TEST_CASE("A preset that names no version trains the latest") {
       Shell(
           R"("$ROOT"/experiments/pretrain --preset "$ROOT"/experiments/testdata/v1/preset.json --out new)")
           .status == 0);
-  CHECK(Record(ScratchPath("new/model.safetensors"))["preset"]["recipe"]["version"] == 2);
+  CHECK(Record(ScratchPath("new/model.safetensors"))["preset"]["recipe"]["version"] == 3);
 }
 
 TEST_CASE("A misspelt preset key is refused") {
@@ -118,7 +117,8 @@ TEST_CASE("The shipped weights are small, and come from their presets") {
     bytes += std::filesystem::file_size(model);
     const io::Json shipped = Record(model)["preset"].flatten();
     const io::Json preset =
-        io::ParseJson(io::ReadFile(fmt::format("experiments/presets/pretrain_cpu{}.json", suffix)))
+        io::ParseJson(
+            io::ReadFile(fmt::format("experiments/presets/pretrain_shipped{}.json", suffix)))
             .flatten();
     for (const auto& [key, value] : preset.items()) CHECK_MESSAGE(shipped.at(key) == value, key);
   }

@@ -26,7 +26,7 @@ Categories EncodeCategory(Samples& samples, int axis) {
   // Two rows of the middle rank keep a rare level from the ends.
   std::vector<double> weights(size(), 2 * total / samples.EffectiveRows());
   std::vector<double> ranks(size());
-  one_by_one = size() >= 30 && samples.size() < 20L * size();
+  one_by_one = size() >= 30;
   std::vector<double> own;  // Each row's term in its level's rank.
   double below = 0;
   for (std::int64_t first = 0, end = 0; first < samples.size(); first = end) {
@@ -47,14 +47,21 @@ Categories EncodeCategory(Samples& samples, int axis) {
   const auto score = [&](int level) { return ranks[level] / weights[level]; };
   std::ranges::stable_sort(order, {}, score);
   codes.resize(size());
-  for (int place = 0; place < size(); ++place) codes[order[place]] = place;
+  for (int place = 0; place < size(); ++place) {
+    // Were tied levels kept apart, a row's own target would decide which of them it went to.
+    const bool tied =
+        one_by_one && place > 0 && score(order[place]) - score(order[place - 1]) < 1e-9 * total;
+    codes[order[place]] = tied ? codes[order[place - 1]] : place;
+  }
   for (std::int64_t i = 0; i < samples.size(); ++i) {
     const auto level = static_cast<std::size_t>(column[i]);
     column[i] = codes[level];
     if (!one_by_one) continue;
     const double without = (ranks[level] - own[i]) / (weights[level] - samples.Weight(i));
-    const auto above = std::ranges::lower_bound(order, without, {}, score);
-    column[i] = static_cast<double>(std::min(above, order.end() - 1) - order.begin());
+    auto nearest = std::min(std::ranges::lower_bound(order, without, {}, score), order.end() - 1);
+    if (nearest != order.begin() && without - score(nearest[-1]) < score(*nearest) - without)
+      --nearest;
+    column[i] = codes[*nearest];
   }
   return result;
 }

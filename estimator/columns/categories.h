@@ -1,7 +1,7 @@
 // A category as an axis, by ordinal target encoding. Its levels are put in order of their rows'
 // mean rank in the target, so that like levels are neighbours and borrow from each other.
 //
-// Many small levels would be ordered by their own noise, which would look like dependence. Each row
+// Many levels would be ordered by their own noise, which would look like dependence. Each row
 // then goes where the other rows of its level would put it.
 #pragma once
 

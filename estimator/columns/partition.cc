@@ -15,6 +15,10 @@ using std::int64_t;
 
 constexpr int kFewValues = 20;
 constexpr int kFewWholeNumbers = 32;
+constexpr int64_t kRare = 5;
+// Beside a point mass, whole numbers whose quartiles are more steps apart are amounts.
+constexpr double kMostStepsOfCounts = 100;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t kMostAtoms = 16;
 constexpr std::size_t kMostCuts = 7;
 
@@ -34,43 +38,64 @@ std::vector<Run> Runs(std::span<const double> sorted, int64_t most) {
   return runs;
 }
 
-bool Whole(const std::vector<Run>& runs) {
-  return std::ranges::all_of(runs, [](Run run) {
-    return std::abs(run.value) < 1e15 && run.value == std::round(run.value);
-  });
-}
-
-// The share of values seen once estimates the chance of a new one (Good, 1953). Whole numbers may
-// have more, since their unseen values can be filled in.
-bool LooksDiscrete(std::span<const double> sorted) {
-  const std::vector<Run> runs = Runs(sorted, kFewWholeNumbers + 1);
-  const int64_t singles = std::ranges::count(runs, 1, &Run::rows);
-  const bool whole = Whole(runs);
-  return std::ssize(runs) <= (whole ? kFewWholeNumbers : kFewValues) &&
-         sorted.size() >= 2 * runs.size() && singles * (whole ? 5 : 50) <= std::ssize(sorted);
-}
-
-// The values seen and, among whole numbers, those beside a rare one: the next row may bring them.
-std::vector<double> Support(const std::vector<Run>& runs, Interval bounds) {
+// The greatest common divisor, or 0 unless all are whole.
+double CommonStep(std::span<const double> sorted) {
   int64_t step = 0;
-  if (Whole(runs)) {
-    for (const Run& run : runs) step = std::gcd(step, std::llround(run.value - runs[0].value));
+  for (const double value : sorted) {
+    if (!(std::abs(value) < 1e15) || value != std::round(value)) return 0;
+    if (step != 1) step = std::gcd(step, std::llround(value));
   }
-  if (runs[0].value >= 0) bounds.lower = std::max(bounds.lower, 0.0);
-  if (runs.back().value <= 0) bounds.upper = std::min(bounds.upper, 0.0);
-  const int64_t commonest = std::ranges::max(runs, {}, &Run::rows).rows;
-  const int64_t reach = std::min<int64_t>(std::ssize(runs) / 4 + 1, 8);
-  std::vector<double> values;
-  for (const auto& [value, rows] : runs) {
-    const bool rare = rows <= 3 && 5 * rows <= std::max<int64_t>(commonest, std::ssize(runs) - 6);
-    for (int64_t k = rare ? -reach : 0; k <= (rare ? reach : 0); ++k) {
-      const double near = value + static_cast<double>(k * step);
-      if (near >= bounds.lower && near <= bounds.upper) values.push_back(near);
-    }
+  return static_cast<double>(std::max<int64_t>(step, 1));
+}
+
+// Whether the next row will bring no new value. The share of values seen once estimates that chance
+// (Good, 1953). Beside a rare count there must be others, which only a rounded density can give.
+bool LooksDiscrete(std::span<const double> sorted, bool whole) {
+  const std::vector<Run> runs = Runs(sorted, kFewWholeNumbers + 1);
+  if (std::ssize(runs) > (whole ? kFewWholeNumbers : kFewValues) || sorted.size() < 2 * runs.size())
+    return false;
+  if (!whole) return 50 * std::ranges::count(runs, 1, &Run::rows) <= std::ssize(sorted);
+  const auto [rarest, commonest] = std::ranges::minmax(runs, {}, &Run::rows);
+  return runs.size() <= 2 || rarest.rows > kRare ||
+         5 * rarest.rows > std::max(commonest.rows, std::ssize(runs) - 6);
+}
+
+// Amounts are not negative, and shares end at 1 or 100. Such a bound is taken if a normal law would
+// have put a few rows beyond it: so not if the rows are too few to tell, or fade out before it.
+Interval SuggestedBounds(std::span<const double> sorted, bool whole) {
+  const auto rows = static_cast<double>(sorted.size());
+  const double mean = std::reduce(sorted.begin(), sorted.end()) / rows;
+  const double unit = sorted.back() - sorted.front();
+  double squares = 0;
+  for (const double value : sorted) squares += std::pow((value - mean) / unit, 2);
+  const auto missed = [&](double bound) {
+    return rows * std::erfc(std::abs(bound - mean) / unit / std::sqrt(2 * squares / rows)) > 3;
+  };
+  Interval bounds{-kInfinity, kInfinity};
+  if (sorted.front() >= 0 && (whole || missed(0))) bounds.lower = 0;
+  if (sorted.back() <= 0 && (whole || missed(0))) bounds.upper = 0;
+  for (const double top : {1.0, 100.0}) {
+    if (sorted.front() >= 0 && sorted.back() <= top && sorted.back() > 0.95 * top && missed(top))
+      bounds.upper = top;
   }
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  return values;
+  return bounds;
+}
+
+// For counts it is the ends of the outermost values' intervals, short of any point masses there.
+Interval SupportOfParts(std::span<const double> rest, const std::vector<double>& atoms,
+                        Interval bounds, double step) {
+  const Interval suggested = SuggestedBounds(rest, step > 0);
+  if (atoms.empty() || atoms.front() >= 0) bounds.lower = std::max(bounds.lower, suggested.lower);
+  if (atoms.empty() || atoms.back() <= suggested.upper)
+    bounds.upper = std::min(bounds.upper, suggested.upper);
+  // A point mass at an end is a floor or a ceiling.
+  if (!atoms.empty() && atoms.front() < rest.front()) bounds.lower = atoms.front();
+  if (!atoms.empty() && atoms.back() > rest.back()) bounds.upper = atoms.back();
+  if (step == 0) return bounds;
+  bounds = {step * std::ceil(bounds.lower / step), step * std::floor(bounds.upper / step)};
+  while (std::ranges::binary_search(atoms, bounds.lower)) bounds.lower += step;
+  while (std::ranges::binary_search(atoms, bounds.upper)) bounds.upper -= step;
+  return {bounds.lower - step / 2, bounds.upper + step / 2};
 }
 
 // Values that are far commoner than rounding explains, as their neighbours show it.
@@ -143,36 +168,40 @@ std::string_view NameOf(TargetType type) {
                                          : "continuous";
 }
 
-int Partition::Label(double target) const {
+int LabelOf(std::span<const Segment> segments, double target) {
   const auto next = std::ranges::upper_bound(segments, target, {}, &Segment::lower);
   return std::max(0, static_cast<int>(next - segments.begin()) - 1);
 }
 
 Partition Split(std::span<const double> sorted, TargetType type, Interval bounds) {
-  Partition partition;
-  if (type == TargetType::kDiscrete || (type == TargetType::kAuto && LooksDiscrete(sorted))) {
+  Partition partition{.step = type == TargetType::kContinuous ? 0 : CommonStep(sorted)};
+  Require(type != TargetType::kCount || partition.step > 0,
+          "the target is to be counts, but not all its values are whole numbers");
+  if (type == TargetType::kDiscrete ||
+      (type != TargetType::kContinuous && LooksDiscrete(sorted, partition.step > 0))) {
     const std::vector<Run> runs = Runs(sorted, kMaxDiscreteValues + 1);
     Require(std::ssize(runs) <= kMaxDiscreteValues,
             "a discrete target may have at most {} distinct values", kMaxDiscreteValues);
-    for (const double value : Support(runs, bounds)) partition.segments.push_back({value});
+    for (const Run& run : runs) partition.segments.push_back({run.value});
     return partition;
   }
 
   const std::vector<double> atoms =
-      type == TargetType::kAuto ? FindAtoms(sorted) : std::vector<double>();
+      type == TargetType::kContinuous ? std::vector<double>() : FindAtoms(sorted);
   std::vector<double> rest;
   if (!atoms.empty()) {
-    // A point mass at an end is a floor or a ceiling.
-    if (atoms.front() == sorted.front()) bounds.lower = sorted.front();
-    if (atoms.back() == sorted.back()) bounds.upper = sorted.back();
     std::ranges::copy_if(sorted, std::back_inserter(rest),
                          [&](double x) { return !std::ranges::binary_search(atoms, x); });
     sorted = rest;
+    if (type == TargetType::kAuto && !rest.empty() &&
+        rest[3 * rest.size() / 4] - rest[rest.size() / 4] > kMostStepsOfCounts * partition.step)
+      partition.step = 0;
   }
+  if (!sorted.empty()) bounds = SupportOfParts(sorted, atoms, bounds, partition.step);
   for (const double value : atoms) partition.segments.push_back({value});
 
   std::vector<double> ends = FindClusters(sorted);
-  ends.push_back(std::numeric_limits<double>::infinity());
+  ends.push_back(kInfinity);
   auto first = sorted.begin();
   for (const double end : ends) {
     const auto last = std::lower_bound(first, sorted.end(), end);

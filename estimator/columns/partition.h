@@ -3,6 +3,7 @@
 //   p(x | y) = sum_k P(k | y) p_k(x | y),
 //
 // where each p_k is a point mass or has a density. A discrete target has point masses alone.
+// Whole numbers are counts: their densities are rounded in the end.
 #pragma once
 
 #include <cstdint>
@@ -36,16 +37,20 @@ struct Segment {
   int part = kPointMass;
 };
 
+[[nodiscard]] int LabelOf(std::span<const Segment> segments, double target);
+
 struct Partition {
   std::vector<Segment> segments;  // In increasing order. Their indices are the labels k.
   // The support of each continuous part. There are several where the values form far clusters.
   std::vector<operators::Interval> parts;
+  double step = 0;  // For counts, their greatest common divisor.
 
-  [[nodiscard]] int Label(double target) const;
+  [[nodiscard]] int Label(double target) const { return LabelOf(segments, target); }
   [[nodiscard]] int Part(double target) const { return segments[Label(target)].part; }
 };
 
-// `sorted` is increasing, not empty and within `bounds`.
+// `sorted` is increasing, not empty and within `bounds`. The parts also get any bound that the
+// values suggest. Refuses counts that are not whole.
 [[nodiscard]] Partition Split(std::span<const double> sorted, TargetType type,
                               operators::Interval bounds);
 

@@ -74,6 +74,7 @@ std::vector<std::string> ChannelNames(const FeatureSpec& spec) {
     }
     if (spec.version >= 2) names.push_back(axis + "_labels");
   }
+  if (spec.version >= 3) names.insert(names.end(), {"normal", "standardised"});
   return names;
 }
 
@@ -113,10 +114,10 @@ std::vector<ArrayXf> AxisChannels(const Warp& warp, const ArrayXf& counts,
 }  // namespace
 
 kernels::InputDescription Describe(const FeatureSpec& spec) {
-  Require(spec.version == 1 || spec.version == 2,
-          "the recipe has version {}, and this release knows versions 1 and 2", spec.version);
-  Require(spec.givens >= 1 && spec.givens <= spec.version,
-          "givens must be 1, or 2 in a recipe of version 2");
+  Require(spec.version >= 1 && spec.version <= 3,
+          "the recipe has version {}, and this release knows versions 1 to 3", spec.version);
+  Require(spec.givens >= 1 && spec.givens <= std::min(spec.version, kMaxGridGivens),
+          "givens must be 1, or 2 in a recipe of version 2 or later");
   Require(spec.givens == 1 || spec.given_cells <= 32,
           "with two givens, given_cells must be at most 32");
   for (const int cells : {spec.target_cells, spec.given_cells}) {
@@ -194,6 +195,12 @@ io::FloatArray OperatorInput(const BinnedSamples& binned, const FeatureSpec& spe
       channels.emplace_back(channel.transpose().replicate(targets, first));
     }
     input.shape.push_back(second);
+  }
+  if (spec.version >= 3) {
+    std::vector<ArrayXd> given_edges;
+    for (const Warp& warp : binned.given) given_edges.push_back(Edges(warp, first));
+    channels.push_back(LogNormalFit(counts, Edges(binned.target, targets), given_edges));
+    channels.emplace_back(ArrayXXf::Constant(targets, givens, binned.target.standardised ? 1 : 0));
   }
 
   input.shape.push_back(std::ssize(channels));

@@ -18,10 +18,10 @@ namespace condop::estimator {
 // Stored models depend on every constant in warp.cc, binning.cc, plug_in.cc and feature_spec.cc.
 // A change to one of them is a new version, beside this one.
 struct FeatureSpec {
-  // Version 2 reflects its kernels, has channels that mark labels, and is trained on residuals from
-  // a ridge as well.
-  int version = 2;
-  int givens = 1;  // Two need version 2.
+  // Version 2 reflects its kernels, and has channels that mark labels. Version 3 also marks
+  // standardised residuals, and has a normal linear model as one more estimate.
+  int version = 3;
+  int givens = 1;  // Two need version 2 or later.
   int target_cells = 64;
   int given_cells = 32;  // Of each given.
   // The largest sample in pretraining. Counts beyond it are scaled down to it.

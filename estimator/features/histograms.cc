@@ -1,16 +1,18 @@
 #include "estimator/features/histograms.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace condop::estimator {
 namespace {
 
 using Eigen::Index;
 
-int RefinementFactor(double rows, int givens) {
-  if (rows < 5000) return 1;
+double Fineness(double rows, int givens) {
+  const auto ramp = [&](double start) { return std::clamp(rows / start - 1, 0.0, 1.0); };
   // With two givens the operator's own grid is far coarser, and so falls short sooner.
-  return rows < (givens == 1 ? 100'000 : 15'000) ? 2 : 4;
+  return 1 + ramp(3000) + 2 * ramp(givens == 1 ? 50'000 : 12'000);
 }
 
 }  // namespace
@@ -18,7 +20,8 @@ int RefinementFactor(double rows, int givens) {
 Histograms::Histograms(std::span<const double> target, const Reading& reading,
                        const Samples& samples, std::vector<Warp> given, const FeatureSpec& spec,
                        int finest)
-    : factor(std::min(finest, RefinementFactor(samples.EffectiveRows(), spec.givens))),
+    : fineness(std::min<double>(finest, Fineness(samples.EffectiveRows(), spec.givens))),
+      factor(static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(fineness))))),
       fine(Bin(target, samples,
                {FitWarp(samples.Representatives(target), reading,
                         std::max(256, factor * spec.target_cells * 5 / 4)),

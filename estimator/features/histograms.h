@@ -14,7 +14,10 @@ struct Histograms {
   Histograms(std::span<const double> target, const Reading& reading, const Samples& samples,
              std::vector<Warp> given, const FeatureSpec& spec, int finest);
 
-  int factor;            // How many times finer than the operator's grid the rows can support.
+  // How many times finer than the operator's grid the rows can support, from 1 to 4. It grows
+  // continuously with them.
+  double fineness;
+  int factor;            // The power of two above that.
   BinnedSamples fine;    // Sums of weights.
   BinnedSamples coarse;  // On the operator's grid, and summing to the effective number of rows.
 };

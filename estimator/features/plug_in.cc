@@ -3,6 +3,7 @@
 #include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace condop::estimator {
 namespace {
@@ -69,6 +70,34 @@ void ForOverlaps(const Eigen::Ref<const ArrayXd>& edges, const Visit& visit) {
 
 ArrayXXf LogPlugIn(const ArrayXXf& counts, Index second, Bandwidths bandwidths) {
   return LogConditional(Smooth(counts, second, bandwidths));
+}
+
+ArrayXXf LogNormalFit(const ArrayXXf& counts, const ArrayXd& edges,
+                      const std::vector<ArrayXd>& given_edges) {
+  const Eigen::MatrixXd shares = counts.cast<double>().matrix() / counts.cast<double>().sum();
+  const ArrayXd totals = shares.colwise().sum();
+  const auto middles = [](const ArrayXd& e) {
+    const Index cells = e.size() - 1;
+    return ArrayXd((e.head(cells) - e[0] + (e.tail(cells) - e[0])) / 2 / (e[cells] - e[0] + 1e-300));
+  };
+  const ArrayXd x = middles(edges);
+  const Index second = counts.cols() / (given_edges[0].size() - 1);
+  Eigen::MatrixX2d y = Eigen::MatrixX2d::Zero(counts.cols(), 2);
+  y.col(0) = middles(given_edges[0]).transpose().replicate(second, 1).reshaped();
+  if (second > 1) y.col(1) = middles(given_edges[1]).replicate(second, 1);
+  y.rowwise() -= (totals.matrix().transpose() * y).eval();
+  Eigen::Matrix2d gram = y.transpose() * totals.matrix().asDiagonal() * y;
+  gram.diagonal().array() += 1e-6 * gram.diagonal().array() + 1e-12;
+  const Eigen::VectorXd sums = shares.transpose() * x.matrix();
+  const ArrayXd means = (y * (gram.inverse() * (y.transpose() * sums))).array() + sums.sum();
+
+  const Eigen::ArrayXXd squares = (x.replicate(1, means.size()).rowwise() - means.transpose()).square();
+  const ArrayXd widths = (edges.tail(x.size()) - edges.head(x.size())) / (edges[x.size()] - edges[0] + 1e-300);
+  const double variance = (squares * shares.array()).sum() + 1e-24;
+  const ArrayXf offsets = ((widths + 1e-12) * static_cast<double>(x.size()) /
+                           std::sqrt(2 * std::numbers::pi * variance)).log().cast<float>();
+  const ArrayXXf logs = (squares / (-2 * variance)).max(-1e6).cast<float>().colwise() + offsets;
+  return logs.max(-5) - (1 + (-5 - logs).max(0)).log();
 }
 
 Trend FitTrend(const ArrayXXf& counts, Index second, float bandwidth) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <vector>
 
 namespace condop::estimator {
 
@@ -18,6 +19,11 @@ struct Bandwidths {
 // log of the kernel estimate K_x C K_y, divided by its marginal, relative to the uniform density.
 [[nodiscard]] Eigen::ArrayXXf LogPlugIn(const Eigen::ArrayXXf& counts, Eigen::Index second,
                                         Bandwidths bandwidths);
+
+// Likewise for a normal law about the least-squares plane, in the columns' own units. The edges are
+// those of the cells. Far in its tails it falls more slowly.
+[[nodiscard]] Eigen::ArrayXXf LogNormalFit(const Eigen::ArrayXXf& counts, const Eigen::ArrayXd& edges,
+                                           const std::vector<Eigen::ArrayXd>& given_edges);
 
 // The target's centre and spread for each given cell.
 struct Trend {

@@ -173,7 +173,7 @@ Warp FitWarp(std::span<const double> sorted, Reading reading, int pieces) {
   return {{std::move(nodes), std::move(slopes)},
           formula.resolution(),
           formula.range(),
-          reading.labels > 0};
+          reading.labels > 0, reading.standardised};
 }
 
 }  // namespace condop::estimator

@@ -24,6 +24,7 @@ struct Reading {
   double least_resolution = 0;
   // If positive, the values are labels 0, 1, ..., each standing for an interval of width 1.
   int labels = 0;
+  bool standardised = false;  // Whether the values are residuals, of a known location and scale.
 };
 
 struct Warp {
@@ -34,6 +35,7 @@ struct Warp {
   // The data's range, without rows so remote that they are counted as lying in the tails.
   operators::Interval range;
   bool labels;
+  bool standardised;
 };
 
 // `sorted` is finite, increasing and not empty. The result follows any change of units.

@@ -46,6 +46,7 @@ cc_library(
         "//base:parallel",
         "//densities:sample_statistics",
         "//estimator/columns:categories",
+        "//estimator/location:level_effects",
         "@deps//:eigen",
     ],
     deps = [
@@ -107,13 +108,30 @@ cc_library(
     implementation_deps = [
         ":pool",
         "//base:error",
+        "//operators:mixture",
     ],
     deps = [
         ":additive_model",
         ":forest",
         ":input_encoder",
         ":mixture_network",
-        "//estimator/operator:mixture_conditional",
+        "//estimator/operator:direct_conditional",
+    ],
+)
+
+cc_library(
+    name = "pooled_fit",
+    srcs = ["pooled_fit.cc"],
+    hdrs = ["pooled_fit.h"],
+    implementation_deps = [
+        ":pool",
+        ":selection",
+        "//base:parallel",
+        "//estimator/operator:direct_fit",
+    ],
+    deps = [
+        ":pooled_conditional",
+        "//estimator:options",
     ],
 )
 
@@ -142,6 +160,7 @@ cc_library(
     hdrs = ["target_scale.h"],
     implementation_deps = [
         "//densities:sample_statistics",
+        "//estimator/operator:mixture_conditional",
         "@deps//:boost",
     ],
     deps = [
@@ -159,18 +178,6 @@ cc_library(
         ":target_scale",
         "@deps//:eigen",
     ],
-)
-
-cc_library(
-    name = "pooled_fit",
-    srcs = ["pooled_fit.cc"],
-    hdrs = ["pooled_fit.h"],
-    implementation_deps = [
-        ":pool",
-        ":selection",
-        "//base:parallel",
-    ],
-    deps = [":pooled_conditional"],
 )
 
 condop_test(

@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "densities/sample_statistics.h"
 #include "estimator/columns/categories.h"
+#include "estimator/location/level_effects.h"
 
 namespace condop::estimator {
 namespace {
@@ -24,7 +25,7 @@ using Number = InputEncoder::Number;
 constexpr Index kMostIndicators = 24;
 constexpr Index kAllIndicators = 1500;  // Many categories share these.
 constexpr Index kEffects = 3;
-constexpr int kEffectFolds = 10;
+constexpr int kEffectFolds = 6;
 constexpr Index kSummaryRows = 20'000;
 constexpr float kReach = 8;
 
@@ -106,38 +107,39 @@ Category FitCategory(const std::vector<double>& column, int given, Index most,
   return category;
 }
 
-// The best linear unbiased predictions of a one-way random-effects model, with its variances by the
-// method of moments: for each level, and for each row from the other folds.
+// Shrunken effects on the location and on the log spread: for each level, and for each row from the
+// other folds. Both come from those folds alone, or together they would betray the row's own
+// target.
 struct Effects {
-  Effects(const std::vector<Index>& level, Index levels, const ArrayXd& values,
-          const ArrayXd& weights, const std::vector<std::int64_t>& places)
-      : of_rows(values.size()) {
-    const double mean = (weights * values).sum() / weights.sum();
-    Eigen::ArrayXXd sums = Eigen::ArrayXXd::Zero(levels, kEffectFolds);
-    Eigen::ArrayXXd sizes = sums;
-    for (Index i = 0; i < values.size(); ++i) {
-      sums(level[i], places[i] % kEffectFolds) += weights[i] * (values[i] - mean);
-      sizes(level[i], places[i] % kEffectFolds) += weights[i];
-    }
-    const ArrayXd sum = sums.rowwise().sum();
-    const ArrayXd size = sizes.rowwise().sum();
-    const double total = (weights * (values - mean).square()).sum();
-    const double between = (sum.square() / size).sum();
-    const double noise = std::max(total - between, 1e-6 * total + 1e-30) /
-                         std::max(1.0, size.sum() - static_cast<double>(levels));
-    const double signal = (between - static_cast<double>(levels - 1) * noise) /
-                          std::max(1.0, size.sum() - size.square().sum() / size.sum());
-    const double prior_rows = noise / std::max(signal, 1e-3 * noise);
-    of_levels = sum / (size + prior_rows);
-    for (Index i = 0; i < values.size(); ++i) {
-      const Index fold = places[i] % kEffectFolds;
-      of_rows[i] = (sum[level[i]] - sums(level[i], fold)) /
-                   (size[level[i]] - sizes(level[i], fold) + prior_rows);
-    }
+  Effects(const std::vector<Index>& level, const ArrayXd& values, const ArrayXd& weights,
+          const std::vector<std::int64_t>& places, bool spreads)
+      : of_rows(Eigen::ArrayX2d::Zero(values.size(), 2)) {
+    const ArrayXd codes = Eigen::ArrayX<Index>::Map(level.data(), values.size()).cast<double>();
+    const LevelSmoother smoother(codes, codes);
+    of_levels = Eigen::ArrayX2d::Zero(smoother.levels(), 2);
+    // The last round leaves nothing out.
+    ParallelFor(kEffectFolds + 1, [&](Index fold) {
+      const auto held = [&](Index i) { return places[i] % kEffectFolds == fold; };
+      const ArrayXd w =
+          ArrayXd::NullaryExpr(values.size(), [&](Index i) { return held(i) ? 0 : weights[i]; });
+      const auto fit = [&](const ArrayXd& z, int column) {
+        LevelEffects effects;
+        const ArrayXd centred = z - (w * z).sum() / (w.sum() + 1e-300);
+        const ArrayXd fitted = smoother.Fit({centred, w, w.sum()}, effects).fitted;
+        for (Index i = 0; i < z.size(); ++i) {
+          if (held(i)) of_rows(i, column) = fitted[i];
+        }
+        for (Index j = 0; fold == kEffectFolds && j < std::ssize(effects.levels); ++j)
+          of_levels(j, column) = effects.levels[j].effect;
+        return ArrayXd((centred - fitted).abs());
+      };
+      const ArrayXd sizes = fit(values, 0);
+      if (spreads) fit((sizes + 0.1 * sizes.mean() + 1e-9).log(), 1);
+    });
   }
 
-  ArrayXd of_levels;
-  ArrayXd of_rows;
+  Eigen::ArrayX2d of_levels;
+  Eigen::ArrayX2d of_rows;
 };
 
 // What a ridge regression on the features so far leaves of the target.
@@ -172,20 +174,18 @@ void AddEffects(const Samples& samples, const ArrayXf& target,
       Matrix& table = categories[c].features;
       const Index count = table.rows() - 1;
       if (last) residuals += fitted[c];
-      const Effects location(levels[c], count, residuals, weights, places);
-      residuals -= fitted[c] = location.of_rows;
+      const Effects effects(levels[c], residuals, weights, places, /*spreads=*/last);
+      residuals -= fitted[c] = effects.of_rows.col(0);
       if (!last) continue;
-      const ArrayXd sizes = (residuals - residuals.mean()).abs();
-      const Effects spread(levels[c], count, (sizes + 0.1 * sizes.mean() + 1e-9).log(), weights,
-                           places);
       const Index end =
           owners.rend() - std::ranges::find(owners.rbegin(), owners.rend(), categories[c].given);
-      for (const auto& [back, effects] : {std::pair(3, &location), {2, &spread}}) {
+      for (Index k = 0; k < 2; ++k) {
         // Weak effects stay small, and strong ones are standardised.
-        const double scale = 1 / std::sqrt(0.02 + effects->of_rows.square().mean());
-        table.col(table.cols() - back).head(count) =
-            (scale * effects->of_levels).cast<float>().matrix();
-        rows.features.col(end - back) = (scale * effects->of_rows).cast<float>().matrix();
+        const double scale = 1 / std::sqrt(0.02 + effects.of_rows.col(k).square().mean());
+        table.col(table.cols() - kEffects + k).head(count) =
+            (scale * effects.of_levels.col(k)).cast<float>().matrix();
+        rows.features.col(end - kEffects + k) =
+            (scale * effects.of_rows.col(k)).cast<float>().matrix();
       }
     }
   }

@@ -2,26 +2,61 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "base/error.h"
 #include "estimator/learners/pool.h"
+#include "operators/mixture.h"
 
 namespace condop::estimator {
 
 using Eigen::ArrayXf;
 using Eigen::Index;
 
+namespace {
+
+using operators::Univariate;
+
+// The distribution with these masses. A cell in which `sharp` has a peak far narrower than the cell
+// keeps that shape, so that pooling on the grid loses nothing that a member had resolved.
+Univariate WithPeaks(const TargetGrid& grid, ArrayXf masses, const Univariate& sharp) {
+  const std::vector<double>& x = sharp.nodes();
+  const ArrayXf own = grid.Masses(sharp);
+  std::vector<operators::Component> components;
+  for (Index c = 0; c < grid.size(); ++c) {
+    if (grid.lower[c] == grid.upper[c] || std::min(masses[c], own[c]) < 1e-3F) continue;
+    std::vector<double> nodes = {grid.lower[c]};
+    nodes.insert(nodes.end(), std::ranges::upper_bound(x, grid.lower[c]),
+                 std::ranges::lower_bound(x, grid.upper[c]));
+    nodes.push_back(grid.upper[c]);
+    std::vector<double> density;
+    for (const double node : nodes) density.push_back(sharp.Pdf(node));
+    if (std::ranges::max(density) * (grid.upper[c] - grid.lower[c]) > 3 * own[c])
+      components.push_back({std::exchange(masses[c], 0), {std::move(nodes), std::move(density)}});
+  }
+  if (masses.sum() > 1e-20F) components.push_back({masses.sum(), grid.Distribution(masses)});
+  return Mix(std::move(components));
+}
+
+}  // namespace
+
 Point Summaries(const std::vector<float>& weights, const ArrayXf& means, float log_spread) {
   return {(ArrayXf::Map(weights.data(), means.size()) * means).sum(), log_spread};
 }
 
-Matrix Members(const ArrayXf& networks, const ArrayXf& from_operator,
-               const std::optional<ArrayXf>& forest) {
-  Matrix masses(forest ? 3 : 2, networks.size());
-  masses.row(0) = networks.matrix().transpose();
-  masses.row(1) = from_operator.matrix().transpose();
-  if (forest) masses.row(2) = forest->matrix().transpose();
-  return masses;
+Matrix Members(const std::vector<ArrayXf>& masses) {
+  Matrix rows(std::ssize(masses), masses[0].size());
+  for (Index j = 0; j < rows.rows(); ++j) rows.row(j) = masses[j].matrix().transpose();
+  return rows;
+}
+
+Anchor AnchorOf(const TargetGrid& grid, const Point& summaries) {
+  const double spread = std::exp(summaries[1]);
+  const double centre = grid.Target(summaries[0]);
+  const double above = grid.Target(summaries[0] + spread) - centre;
+  const double below = centre - grid.Target(summaries[0] - spread);
+  return {centre, std::max(std::midpoint(above, below), grid.LeastWidth(centre))};
 }
 
 PooledConditional::PooledConditional(State state)
@@ -34,10 +69,13 @@ PooledConditional::PooledConditional(State state)
   const std::size_t members = s.forest.trees.empty() ? 2 : 3;
   s.encoder.Check(s.importance.size());
   s.additive_encoder.Check(s.importance.size());
+  if (s.detail) s.detail->Check(s.importance.size());
   s.forest.Check(features, s.grid.size());
   s.additive.Check(std::ssize(s.additive_encoder.Owners()));
-  Require(!s.networks.empty() && s.summaries.axes.size() == 2 &&
-              s.location_weights.size() == members && s.pool_weights.size() == members &&
+  Require(!s.networks.empty() && s.summaries.givens() == 2 &&
+              (!s.direct || s.direct->givens() == s.importance.size()) &&
+              s.location_weights.size() == members + (s.detail ? 1 : 0) &&
+              s.pool_weights.size() == members + (s.direct ? 1 : 0) &&
               std::ssize(s.calibration) == s.grid.size() &&
               std::ranges::all_of(
                   s.networks, [&](const MixtureNetwork& n) { return n.features() == features; }),
@@ -45,6 +83,11 @@ PooledConditional::PooledConditional(State state)
 }
 
 operators::Univariate PooledConditional::At(const Point& given) const {
+  auto [p, anchor] = Unbalanced(given);
+  return state_.balance.Apply(std::move(p), anchor);
+}
+
+std::pair<operators::Univariate, Anchor> PooledConditional::Unbalanced(const Point& given) const {
   const State& s = state_;
   const Matrix features = s.encoder.Encode(given);
   const auto count = static_cast<float>(s.networks.size());
@@ -58,21 +101,26 @@ operators::Univariate PooledConditional::At(const Point& given) const {
     log_spread += std::log(mixture.Spread()) / count;
     each.row(k) = mixture.Masses(s.grid.edges).matrix().transpose();
   }
-  const ArrayXf networks = Pooled(LogDensities(std::move(each), widths_), widths_,
-                                  std::vector(s.networks.size(), 1 / count));
+  std::vector<ArrayXf> members(2);
+  members[0] = Pooled(LogDensities(std::move(each), widths_), widths_,
+                      std::vector(s.networks.size(), 1 / count));
 
   means[1] = s.additive.At(s.additive_encoder.Encode(given));
-  std::optional<ArrayXf> forest;
   if (!s.forest.trees.empty()) {
     const ArrayXf histogram = s.forest.Histogram(features.data(), s.grid.size());
     means[2] = (histogram * centres_).sum();
-    forest = smoother_.Mixed(histogram, s.forest.kernel_weights);
+    members.push_back(smoother_.Mixed(histogram, s.forest.kernel_weights));
   }
-  const ArrayXf from_operator =
-      s.grid.Masses(s.summaries.At(Summaries(s.location_weights, means, log_spread)));
-  return s.grid.Distribution(Pooled(LogDensities(Members(networks, from_operator, forest), widths_),
-                                    widths_, s.pool_weights) *
-                             ArrayXf::Map(s.calibration.data(), s.grid.size()));
+  if (s.detail) means[means.size() - 1] = static_cast<float>(s.detail->At(given).mean);
+  const Point summaries = Summaries(s.location_weights, means, log_spread);
+  members[1] = s.grid.Masses(s.summaries.At(summaries));
+  const std::optional<Univariate> direct =
+      s.direct ? std::optional(s.direct->At(given)) : std::nullopt;
+  if (direct) members.push_back(s.grid.Masses(*direct));
+  const ArrayXf masses = Pooled(LogDensities(Members(members), widths_), widths_, s.pool_weights) *
+                         ArrayXf::Map(s.calibration.data(), s.grid.size());
+  return {direct ? WithPeaks(s.grid, masses, *direct) : s.grid.Distribution(masses),
+          AnchorOf(s.grid, summaries)};
 }
 
 }  // namespace condop::estimator

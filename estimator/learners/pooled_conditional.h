@@ -1,10 +1,12 @@
-// p(x | y) for any number of givens: the pool of pool.h over three members.
+// p(x | y) for any number of givens: the pool of pool.h over up to four members.
 //
 //   Networks   the geometric mean of the mixtures of network_ensemble.h.
 //   Forest     that of forest.h.
 //   Operator   the pretrained operator for two givens, conditioning on two learned summaries: the
-//              location, stacked from the means of the networks, the forest and additive_model.h;
+//              location, stacked from the means of the networks, the forest, additive_model.h
+//              and, for fine detail in single givens, surface.h;
 //              and the log spread of the networks' answer.
+//   Direct     with one or two givens, direct_conditional.h on the givens themselves.
 //
 // The operator is fitted to out-of-fold summaries, and all weights to out-of-fold answers.
 #pragma once
@@ -16,7 +18,7 @@
 #include "estimator/learners/forest.h"
 #include "estimator/learners/input_encoder.h"
 #include "estimator/learners/mixture_network.h"
-#include "estimator/operator/mixture_conditional.h"
+#include "estimator/operator/direct_conditional.h"
 
 namespace condop::estimator {
 
@@ -30,11 +32,14 @@ class PooledConditional {
     Forest forest;  // It may have no trees, and is then no member.
     InputEncoder additive_encoder;
     AdditiveModel additive;
-    std::vector<float> location_weights;  // Of the networks, the additive model and the forest.
-    MixtureConditional summaries;
-    std::vector<float> pool_weights;  // Of the networks, the operator and the forest.
+    std::optional<Surface> detail;
+    std::vector<float> location_weights;  // Of the networks, `additive`, the forest and `detail`.
+    DirectConditional summaries;
+    std::optional<DirectConditional> direct;
+    std::vector<float> pool_weights;  // Of the networks, the operator, the forest and `direct`.
     std::vector<float> calibration;   // A factor for each cell, so that point masses add up.
     std::vector<double> importance;   // For each given, as in selection.h.
+    TailBalance balance;
   };
 
   // Refuses a state whose parts do not agree.
@@ -43,10 +48,16 @@ class PooledConditional {
   // A given may be NaN, for missing.
   [[nodiscard]] operators::Univariate At(const Point& given) const;
 
+  // Likewise, before the tails are balanced.
+  [[nodiscard]] std::pair<operators::Univariate, Anchor> Unbalanced(const Point& given) const;
+
   // False for a level of a category that no row had.
   [[nodiscard]] bool Knows(int given, double value) const {
     return state_.additive_encoder.Knows(given, value);
   }
+
+  // The last step of a fit, which needs the answers so far.
+  void SetBalance(const TailBalance& balance) { state_.balance = balance; }
 
   [[nodiscard]] const State& state() const { return state_; }
 
@@ -61,8 +72,10 @@ class PooledConditional {
 [[nodiscard]] Point Summaries(const std::vector<float>& weights, const Eigen::ArrayXf& means,
                               float log_spread);
 
-// The members' masses, in the order of the pool's weights.
-[[nodiscard]] Matrix Members(const Eigen::ArrayXf& networks, const Eigen::ArrayXf& from_operator,
-                             const std::optional<Eigen::ArrayXf>& forest);
+// A row for each member's masses.
+[[nodiscard]] Matrix Members(const std::vector<Eigen::ArrayXf>& masses);
+
+// On the scale of x, from the summaries.
+[[nodiscard]] Anchor AnchorOf(const TargetGrid& grid, const Point& summaries);
 
 }  // namespace condop::estimator

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "estimator/learners/pool.h"
 #include "estimator/learners/selection.h"
+#include "estimator/operator/direct_fit.h"
 
 namespace condop::estimator {
 namespace {
@@ -15,6 +16,8 @@ using Eigen::Index;
 using State = PooledConditional::State;
 
 constexpr Index kMostPooled = 3000;
+// Among more givens, the terms that pass by chance would flatter a surface's leave-one-out means.
+constexpr std::size_t kMostDetailed = 30;
 constexpr int kSelectionRounds = 3;
 // In nats. A smaller gain is mostly that of choosing and scoring on the same rows.
 constexpr double kLeastGain = 0.015;
@@ -38,7 +41,7 @@ Budget BudgetFor(double rows, std::size_t givens, Effort effort) {
           .network = {.width = quick || givens == 1 ? 64 : round(64 * std::pow(size, 0.15), 32),
                       .batch = std::min(512, round(128 * std::pow(size, 0.3), 32)),
                       .steps = round((quick ? 600 : 1200) * std::sqrt(size), 1)},
-          .trees = quick ? 48 : 160};
+          .trees = quick || givens == 1 ? 48 : 160};
 }
 
 TrainingSet MakeSet(const Samples& samples, const TargetScores& target, int folds) {
@@ -134,33 +137,74 @@ std::vector<float> Calibration(const State& s, const std::vector<Matrix>& log_de
   return factors;
 }
 
-// The operator on the scored rows' summaries, but for those that are `held`.
-MixtureConditional FitOperator(const Samples& summaries, const Options& options,
-                               const TargetFacts& facts, const std::function<bool(Index)>& held) {
-  Options own{facts.discrete               ? TargetType::kDiscrete
-              : facts.point_masses.empty() ? TargetType::kContinuous
-                                           : TargetType::kAuto,
-              options.bounds};
-  // Within the pool, averaging over reflections gains nothing.
-  own.model = options.model.value_or(Pretrained::Shipped(2)).Unaveraged();
-  return FitMixture(Canonical(summaries.Where(std::not_fn(held))), own);
+// How a part of the rows must be read, to agree with the whole.
+Options ForParts(Options options, const TargetFacts& facts) {
+  options.target_type = facts.discrete               ? TargetType::kDiscrete
+                        : facts.whole                ? TargetType::kCount
+                        : facts.point_masses.empty() ? TargetType::kContinuous
+                                                     : TargetType::kAuto;
+  return options;
 }
 
-}  // namespace
+// A member that is fitted again for each fold of the pooled rows.
+class CrossFit {
+ public:
+  // The i-th pooled row is the row place(i) of `samples`, which need not be canonical.
+  CrossFit(const Samples& samples, const Options& options, Index pooled, Index folds,
+           const std::function<Index(Index)>& place)
+      : fits_(folds) {
+    ParallelFor(folds, [&](Index fold) {
+      std::vector<bool> held(samples.size());
+      for (Index i = fold; i < pooled; i += folds) held[place(i)] = true;
+      fits_[fold] = FitDirect(Canonical(samples.Where([&](Index i) { return !held[i]; })), options)
+                        .conditional;
+    });
+  }
 
-std::optional<PooledConditional> FitPooled(const Samples& samples, const Options& options) {
+  [[nodiscard]] operators::Univariate At(Index i, const Point& given) const {
+    return fits_[i % fits_.size()].At(given);
+  }
+
+ private:
+  std::vector<DirectConditional> fits_;
+};
+
+// The surface's leave-one-out means of z, for the scored rows.
+ArrayXf FitDetail(const Samples& samples, const Options& options, const TrainingSet& set,
+                  State& s) {
+  const auto rows = std::span(set.order).first(std::min<Index>(set.size(), 3 * set.scored));
+  const auto some = [&](const std::vector<double>& column) {
+    std::vector<double> values;
+    for (const Index row : rows.first(column.empty() ? 0 : rows.size()))
+      values.push_back(column[row]);
+    return values;
+  };
+  Samples own{some(samples.target), {}, some(samples.weight)};
+  for (const std::vector<double>& column : samples.given) own.given.push_back(some(column));
+  const SurfaceDesign design(own, options.Categories(own.given.size()));
+  SurfaceFit fit(design);
+  for (int cycle = 0; cycle < 3; ++cycle)
+    fit.Update(set.target.value(rows).cast<double>(), set.weights(rows).cast<double>());
+  s.detail = fit.surface();
+  return fit.LeftOut().head(set.scored).cast<float>();
+}
+
+// What the learners say of the scored rows, each without that row's fold.
+struct OutOfFoldAnswers {
+  std::vector<LogisticMixture> networks;
+  ForestFit forest;
+  std::vector<Point> summaries;
+  std::vector<std::uint16_t> cells;  // Of all the rows' targets.
+};
+
+// Fits all but the operator and the pool. Empty if every given is constant.
+std::optional<OutOfFoldAnswers> FitLearners(const Samples& samples, const Options& options,
+                                            const TargetScale& scale, const TrainingSet& set,
+                                            const Budget& budget, State& s) {
   const std::size_t givens = samples.given.size();
-  if (samples.target.front() == samples.target.back()) return std::nullopt;
-  const TargetScale scale(samples, options);
-  const TargetScores target = scale.Score(samples.target);
-  const Budget budget = BudgetFor(samples.EffectiveRows(), givens, options.effort);
-  const TrainingSet set = MakeSet(samples, target, budget.folds);
   const auto scored = std::span(set.order).first(set.scored);
-  const Index pooled = std::min(set.scored, kMostPooled);
-  State s{.facts = scale.facts()};
-
   EncodedRows all =
-      EncodeRows(samples, options.Categories(givens), std::vector(givens, true), target.value);
+      EncodeRows(samples, options.Categories(givens), std::vector(givens, true), set.target.value);
   if (all.features.cols() == 0) return std::nullopt;
   s.additive_encoder = all.encoder;
   const AdditiveFit additive =
@@ -170,49 +214,71 @@ std::optional<PooledConditional> FitPooled(const Samples& samples, const Options
   Candidate chosen = FitSelected(samples, options, set, budget, std::move(all));
   const Matrix& features = chosen.rows.features;
   const Matrix outputs = OutOfFold(chosen.networks, features(scored, Eigen::placeholders::all));
-  std::vector<LogisticMixture> answers;
-  for (Index i = 0; i < set.scored; ++i) answers.emplace_back(&outputs(i, 0));
+  OutOfFoldAnswers answers;
+  for (Index i = 0; i < set.scored; ++i) answers.networks.emplace_back(&outputs(i, 0));
   s.encoder = std::move(chosen.rows.encoder);
   s.networks = std::move(chosen.networks);
   s.importance = std::move(chosen.selection.importance);
-  s.grid = scale.Grid(GridStep(answers));
-  std::vector<std::uint16_t> cells(samples.size());
-  std::ranges::transform(samples.target, cells.begin(), [&](double x) { return s.grid.Locate(x); });
+  s.grid = scale.Grid(GridStep(answers.networks));
+  for (const double x : samples.target) answers.cells.push_back(s.grid.Locate(x));
+  answers.forest = FitForest(features, set, s.grid, answers.cells, budget.trees,
+                             std::min(set.scored, kMostPooled));
+  s.forest = std::move(answers.forest.forest);
 
-  // With one given the trees would add only their size.
-  std::optional<ForestFit> forest;
-  if (givens > 1) forest = FitForest(features, set, s.grid, cells, budget.trees, pooled);
   const Eigen::ArrayX2f offsets =
       Offsets(s.networks,
               features(scored.first(std::min<Index>(set.scored, 500)), Eigen::placeholders::all));
-  Eigen::ArrayXXf means(set.scored, forest ? 3 : 2);
+  Eigen::ArrayXXf means(set.scored, givens <= kMostDetailed ? 4 : 3);
   for (Index i = 0; i < set.scored; ++i)
-    means(i, 0) = answers[i].Mean() - offsets(i % set.folds, 0);
+    means(i, 0) = answers.networks[i].Mean() - offsets(i % set.folds, 0);
   means.col(1) = additive.means;
-  if (forest) means.col(2) = forest->means;
-  s.location_weights = StackingWeights(means, target.value(scored), set.weights(scored));
+  means.col(2) = answers.forest.means;
+  if (givens <= kMostDetailed) means.col(3) = FitDetail(samples, options, set, s);
+  s.location_weights = StackingWeights(means, set.target.value(scored), set.weights(scored));
+  for (Index i = 0; i < set.scored; ++i)
+    answers.summaries.push_back(
+        Summaries(s.location_weights, means.row(i),
+                  std::log(answers.networks[i].Spread()) - offsets(i % set.folds, 1)));
+  return answers;
+}
 
+// The scored rows' targets, with their summaries as the givens.
+Samples OnSummaries(const Samples& samples, const TrainingSet& set,
+                    const OutOfFoldAnswers& answers) {
   // Leaving a row out moves a mean away from its target, by about 1 / n. Where the givens say
   // nothing the operator would learn just that, so a little noise hides it.
   const double jitter = 0.03 + 3 / static_cast<double>(set.size());
   Random random{13};
-  Samples summaries{.given = {{}, {}}};
+  Samples rows{.given = {{}, {}}};
   for (Index i = 0; i < set.scored; ++i) {
-    Point point = Summaries(s.location_weights, means.row(i),
-                            std::log(answers[i].Spread()) - offsets(i % set.folds, 1));
-    point[0] += jitter * answers[i].Spread() * random.Normal();
-    point[1] += jitter * random.Normal();
-    summaries.target.push_back(samples.target[scored[i]]);
-    for (int a = 0; a < 2; ++a) summaries.given[a].push_back(point[a]);
-    if (set.weighted) summaries.weight.push_back(samples.weight[scored[i]]);
+    const Point& point = answers.summaries[i];
+    rows.target.push_back(samples.target[set.order[i]]);
+    rows.given[0].push_back(point[0] + jitter * answers.networks[i].Spread() * random.Normal());
+    rows.given[1].push_back(point[1] + jitter * random.Normal());
+    if (set.weighted) rows.weight.push_back(samples.weight[set.order[i]]);
   }
-  // The last of these fits leaves nothing out.
-  const Index folds = set.scored >= 2 * pooled ? 1 : 3;
-  std::vector<MixtureConditional> operators(folds + 1);
-  ParallelFor(folds + 1, [&](Index fold) {
-    operators[fold] = FitOperator(summaries, options, s.facts,
+  return rows;
+}
 
-                                  [&](Index i) { return i < pooled && i % folds == fold; });
+// Fits the operator, and weighs all the members.
+void FitPool(const Samples& samples, const Options& options, const TrainingSet& set,
+             const OutOfFoldAnswers& answers, const std::optional<Incumbent>& incumbent, State& s) {
+  const Index pooled = std::min(set.scored, kMostPooled);
+  const auto folds = [&](Index rows) { return rows >= 2 * pooled ? 1 : 3; };
+  const Samples summaries = OnSummaries(samples, set, answers);
+  Options own = ForParts({.bounds = options.bounds}, s.facts);
+  // Within the pool, averaging over reflections gains nothing.
+  own.model = (options.model && options.model->feature_spec().givens == 2 ? *options.model
+                                                                          : Pretrained::Shipped(2))
+                  .Unaveraged();
+  std::optional<CrossFit> on_summaries;
+  std::optional<CrossFit> on_givens;
+  ParallelFor(3, [&](Index job) {
+    if (job == 0) on_summaries.emplace(summaries, own, pooled, folds(set.scored), std::identity());
+    if (job == 1) s.summaries = FitDirect(Canonical(summaries), own).conditional;
+    if (job == 2 && incumbent)
+      on_givens.emplace(samples, ForParts(options, s.facts), pooled,
+                        set.size() >= 6 * pooled ? 1 : 6, [&](Index i) { return set.order[i]; });
   });
 
   const ArrayXf widths = s.grid.Widths();
@@ -221,24 +287,63 @@ std::optional<PooledConditional> FitPooled(const Samples& samples, const Options
   std::vector<Index> true_cells(pooled);
   ParallelRanges(pooled, 32, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
-      std::optional<ArrayXf> trees;
-      if (forest)
-        trees =
-            smoother.Mixed(forest->histograms.row(i).transpose(), forest->forest.kernel_weights);
-      log_densities[i] =
-          LogDensities(Members(answers[i].Masses(s.grid.edges),
-                               s.grid.Masses(operators[i % folds].At(summaries.Given(i))), trees),
-                       widths);
-      true_cells[i] = cells[scored[i]];
+      std::vector<ArrayXf> members = {
+          answers.networks[i].Masses(s.grid.edges),
+          s.grid.Masses(on_summaries->At(i, summaries.Given(i))),
+          smoother.Mixed(answers.forest.histograms.row(i).transpose(), s.forest.kernel_weights)};
+      if (on_givens)
+        members.push_back(s.grid.Masses(on_givens->At(i, samples.Given(set.order[i]))));
+      log_densities[i] = LogDensities(Members(members), widths);
+      true_cells[i] = answers.cells[set.order[i]];
     }
   });
-  s.pool_weights =
-      PoolingWeights(log_densities, widths, true_cells, set.weights(scored.first(pooled)),
-                     forest ? std::vector{0.45F, 0.4F, 0.15F} : std::vector{0.5F, 0.5F});
-  s.calibration = Calibration(s, log_densities, cells, set);
-  s.summaries = std::move(operators.back());
-  if (forest) s.forest = std::move(forest->forest);
-  return PooledConditional(std::move(s));
+  s.pool_weights = PoolingWeights(
+      log_densities, widths, true_cells, set.weights(std::span(set.order).first(pooled)),
+      incumbent ? std::vector{0.35F, 0.2F, 0.1F, 0.35F} : std::vector{0.45F, 0.4F, 0.15F});
+  if (incumbent) {
+    const auto share = static_cast<float>(incumbent->share);
+    for (float& weight : s.pool_weights) weight *= 1 - share;
+    s.pool_weights.back() += share;
+    s.direct = incumbent->conditional;
+  }
+  s.calibration = Calibration(s, log_densities, answers.cells, set);
+}
+
+// On the scored rows, whose anchors are out of fold.
+TailBalance BalanceTails(const PooledConditional& pool, const Samples& samples,
+                         const TrainingSet& set, const OutOfFoldAnswers& answers) {
+  const TargetGrid& grid = pool.state().grid;
+  std::vector<AnchoredRow> rows;
+  std::vector<Index> places;
+  for (Index i = 0; i < set.scored; ++i) {
+    const Index row = set.order[i];
+    if (grid.lower[answers.cells[row]] == grid.upper[answers.cells[row]]) continue;
+    rows.push_back({std::clamp(samples.target[row], grid.Target(-kRemote), grid.Target(kRemote)),
+                    samples.Weight(row), AnchorOf(grid, answers.summaries[i])});
+    places.push_back(row);
+  }
+  if (rows.empty()) return {};
+  return FitTailBalance(rows,
+                        [&](std::size_t i) { return pool.Unbalanced(samples.Given(places[i])); });
+}
+
+}  // namespace
+
+std::optional<PooledConditional> FitPooled(const Samples& samples, const Options& options,
+                                           const std::optional<Incumbent>& incumbent) {
+  if (samples.target.front() == samples.target.back()) return std::nullopt;
+  const TargetScale scale(samples, options);
+  const TargetScores target = scale.Score(samples.target);
+  const Budget budget = BudgetFor(samples.EffectiveRows(), samples.given.size(), options.effort);
+  const TrainingSet set = MakeSet(samples, target, budget.folds);
+  State s{.facts = scale.facts()};
+  const std::optional<OutOfFoldAnswers> answers =
+      FitLearners(samples, options, scale, set, budget, s);
+  if (!answers) return std::nullopt;
+  FitPool(samples, options, set, *answers, incumbent, s);
+  PooledConditional pool(std::move(s));
+  pool.SetBalance(BalanceTails(pool, samples, set, *answers));
+  return pool;
 }
 
 }  // namespace condop::estimator

@@ -18,6 +18,19 @@ Index TargetGrid::Locate(double x) const {
   return cell;
 }
 
+double TargetGrid::Target(double z) const {
+  const Index c = std::upper_bound(edges.begin() + 1, edges.end() - 1, z) - edges.begin() - 1;
+  const double share = (z - edges[c]) / (edges[c + 1] - edges[c]);
+  return std::lerp(lower[c], upper[c], std::fmin(std::fmax(share, 0), 1));
+}
+
+double TargetGrid::LeastWidth(double x) const {
+  Index c = Locate(x);
+  while (c + 1 < size() && lower[c] == upper[c]) ++c;
+  while (c > 0 && lower[c] == upper[c]) --c;
+  return lower[c] == upper[c] ? 1 : upper[c] - lower[c];
+}
+
 ArrayXf TargetGrid::Widths() const {
   const auto z = ArrayXf::Map(edges.data(), size() + 1);
   const ArrayXf widths = (z.tail(size()) - z.head(size())).max(1e-6F);

@@ -18,6 +18,10 @@ struct TargetGrid {
 
   [[nodiscard]] Eigen::Index size() const { return std::ssize(lower); }
   [[nodiscard]] Eigen::Index Locate(double x) const;
+  // The x at a value of z.
+  [[nodiscard]] double Target(double z) const;
+  // In x: that of the first bin from there on, or else of the last.
+  [[nodiscard]] double LeastWidth(double x) const;
   // In z. A half-line counts as a cell of width 1.
   [[nodiscard]] Eigen::ArrayXf Widths() const;
   [[nodiscard]] Eigen::ArrayXf Centres() const;

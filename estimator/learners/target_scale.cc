@@ -8,6 +8,7 @@
 #include <boost/math/interpolators/pchip.hpp>
 
 #include "densities/sample_statistics.h"
+#include "estimator/operator/mixture_conditional.h"
 
 namespace condop::estimator {
 namespace {
@@ -17,8 +18,6 @@ using Eigen::Index;
 using operators::Interval;
 
 constexpr int kPiecesPerKnot = 64;
-// Rows beyond this count only as lying in a tail.
-constexpr double kRemote = 8;
 constexpr double kTailReach = 5;
 
 // Linear between the points of an increasing table, and beyond its ends.
@@ -34,11 +33,9 @@ bool Apart(double a, double b) { return b - a > 1e-15 * (std::abs(a) + std::abs(
 
 TargetScale::TargetScale(const Samples& samples, const Options& options) : bounds_(options.bounds) {
   const Partition partition = Split(samples.target, options.target_type, options.bounds);
-  facts_.discrete = partition.parts.empty();
-  std::vector<double>& atoms = facts_.point_masses;
-  for (const auto& [value, part] : partition.segments) {
-    if (part == Segment::kPointMass) atoms.push_back(value);
-  }
+  facts_ = FactsOf(partition);
+  if (!partition.parts.empty()) bounds_ = partition.parts[0];
+  const std::vector<double>& atoms = facts_.point_masses;
   std::vector<double> sorted = samples.Representatives(samples.target);
   const auto share = [&](double x) {
     return static_cast<double>(std::ranges::equal_range(sorted, x).size()) /
@@ -68,7 +65,7 @@ TargetScale::TargetScale(const Samples& samples, const Options& options) : bound
   const Samples rest = Samples{samples.target, {}, samples.weight}.Where(
       [&](std::int64_t i) { return !std::ranges::binary_search(atoms, samples.target[i]); });
   sorted = rest.Representatives(rest.target);
-  facts_.resolution = FitWarp(sorted).resolution;
+  facts_.resolution = FitWarp(sorted, {.least_resolution = partition.step}).resolution;
   origin_ = SortedQuantile(sorted, 0.5);
   // Knots at both sides of the gap between far clusters keep it from swallowing their edges.
   std::vector<double> levels;

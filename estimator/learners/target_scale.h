@@ -16,6 +16,9 @@
 
 namespace condop::estimator {
 
+// Rows beyond this z count only as lying in a tail.
+inline constexpr double kRemote = 8;
+
 // Each row's target, on the scale z.
 struct TargetScores {
   Eigen::ArrayXf lower;

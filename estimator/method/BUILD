@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_test")
 
 package(default_visibility = [
     "//:programs",
@@ -6,18 +7,77 @@ package(default_visibility = [
 ])
 
 cc_library(
+    name = "exposure",
+    srcs = ["exposure.cc"],
+    hdrs = ["exposure.h"],
+    implementation_deps = [
+        "//base:error",
+        "//operators:mixture",
+        "@deps//:boost",
+    ],
+    deps = [
+        "//estimator/location:surface",
+        "//operators:univariate",
+    ],
+)
+
+cc_library(
+    name = "made_up_tables",
+    testonly = True,
+    hdrs = ["made_up_tables.h"],
+    deps = [
+        "//base:random",
+        "//estimator:samples",
+    ],
+)
+
+cc_library(
     name = "method",
     srcs = ["method.cc"],
     hdrs = ["method.h"],
     implementation_deps = [
+        ":misfit",
         "//base:error",
         "//estimator/learners:pooled_fit",
+        "//estimator/operator:direct_fit",
         "//operators:mixture",
     ],
     deps = [
+        ":exposure",
         "//estimator:conditional",
+        "//estimator:options",
         "//estimator/columns:copula",
         "//estimator/learners:pooled_conditional",
-        "//estimator/operator:mixture_conditional",
+        "//estimator/operator:direct_conditional",
+    ],
+)
+
+cc_library(
+    name = "misfit",
+    srcs = ["misfit.cc"],
+    hdrs = ["misfit.h"],
+    implementation_deps = [
+        "//base:random",
+        "//base:sort",
+    ],
+    deps = ["//estimator/operator:direct_fit"],
+)
+
+condop_test(
+    name = "peers_test",
+    size = "medium",
+    deps = [
+        ":made_up_tables",
+        ":method",
+        "@deps//:eigen",
+    ],
+)
+
+condop_test(
+    name = "values_test",
+    size = "medium",
+    deps = [
+        ":made_up_tables",
+        ":method",
     ],
 )

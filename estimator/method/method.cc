@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_set>
 
 #include "base/error.h"
 #include "estimator/learners/pooled_fit.h"
+#include "estimator/method/misfit.h"
+#include "estimator/operator/direct_fit.h"
 #include "operators/mixture.h"
 
 namespace condop::estimator {
@@ -13,7 +16,8 @@ namespace {
 
 using operators::Univariate;
 
-bool Missing(double value) { return std::isnan(value); }
+// The misfits between which the learners come in by degrees. Chance alone rarely reaches the first.
+constexpr operators::Interval kMisfit = {4, 6};
 
 bool TooManyLevels(const std::vector<double>& column) {
   std::unordered_set<double> levels;
@@ -21,9 +25,32 @@ bool TooManyLevels(const std::vector<double>& column) {
       column, [&](double v) { return levels.insert(v).second && levels.size() > kMaxGridLevels; });
 }
 
-Univariate Complete(const FittedMethod& method, const Point& given) {
+Univariate OfShape(const FittedMethod& method, const Point& given) {
   if (method.pooled) return method.pooled->At(given);
-  return method.direct->At(method.direct->axes.size() == given.size() ? given : Point{0});
+  return method.direct->At(method.direct->givens() == given.size() ? given : Point{given.back()});
+}
+
+Univariate Complete(const FittedMethod& method, Point given) {
+  if (!method.rate) return OfShape(method, given);
+  const auto [lowest, highest] = method.rate->log_means;
+  const double log_mean = method.rate->LogMean(given);
+  double mean = std::exp(log_mean);
+  if (method.pooled) {
+    // The learners add interactions to the rate. They are read at one exposure, to keep proportion.
+    given.back() = method.exposures[0];
+    given.back() = std::clamp(method.rate->LogMean(given), lowest, highest);
+    // They count by how much the other givens still mattered to them, in nats.
+    const std::vector<double>& importance = method.pooled->state().importance;
+    const double worth = std::max(0.0, std::reduce(importance.begin(), importance.end() - 1));
+    mean *= std::pow(OfShape(method, given).On(*method.domain).Mean() / std::exp(given.back()),
+                     worth / (worth + 0.02));
+  }
+  given.back() = std::clamp(log_mean, lowest, highest);
+  return WithMean(OfShape(method, given), std::exp(log_mean - given.back()), mean, *method.domain);
+}
+
+Univariate OnDomain(const FittedMethod& method, Univariate p) {
+  return method.domain ? std::move(p).On(*method.domain) : std::move(p);
 }
 
 Univariate Integrated(const FittedMethod& method, const Point& given, int also) {
@@ -31,16 +58,18 @@ Univariate Integrated(const FittedMethod& method, const Point& given, int also) 
   for (int a = 0; method.copula && a < method.givens; ++a) {
     const Copula::Margin& margin = method.copula->margins[a];
     // The learners know nothing of a new level, so it is averaged over the rows' levels.
-    const bool lacking =
-        Missing(given[a]) ? !(method.pooled && margin.often_missing)
-                          : margin.category && method.pooled && !method.pooled->Knows(a, given[a]);
+    const bool knows_gaps =
+        method.pooled ? !method.pooled->state().direct : method.rate.has_value();
+    const bool lacking = std::isnan(given[a]) ? !(knows_gaps && margin.often_missing)
+                                              : margin.category && method.pooled &&
+                                                    !method.pooled->Knows(a, given[a]);
     if (a == also || lacking) unknown.push_back(a);
   }
-  if (unknown.empty()) return Complete(method, given);
+  if (unknown.empty()) return OnDomain(method, Complete(method, given));
   std::vector<Point> points = method.copula->Impute(given, unknown);
   const auto key = [&](const Point& p) { return p[unknown[0]]; };
   // A level is often drawn many times.
-  const bool one = unknown.size() == 1 && !Missing(key(points[0]));
+  const bool one = unknown.size() == 1 && !std::isnan(key(points[0]));
   if (one) std::ranges::sort(points, {}, key);
   std::vector<operators::Component> components;
   for (std::size_t d = 0; d < points.size(); ++d) {
@@ -50,7 +79,33 @@ Univariate Integrated(const FittedMethod& method, const Point& given, int also) 
       components.push_back({1, Complete(method, points[d])});
     }
   }
-  return Mix(std::move(components));
+  return OnDomain(method, Mix(std::move(components)));
+}
+
+// Sets `direct` or `pooled`.
+void FitShape(Samples samples, const Options& options, FittedMethod& method) {
+  if (NeedsLearners(samples, options)) {
+    method.pooled = FitPooled(samples, options);
+    if (method.pooled) return;
+    samples.given = {std::vector<double>(samples.size())};
+    method.direct =
+        FitDirect(std::move(samples), {options.target_type, options.bounds}).conditional;
+    return;
+  }
+  // The learners would gain nothing from more rows than these, which are kept for them.
+  constexpr std::int64_t kMostRows = 1'000'000;
+  const std::int64_t stride = (samples.size() - 1) / kMostRows + 1;
+  const Samples kept = samples.Where([&](std::int64_t i) { return i % stride == 0; });
+  DirectFit fit = FitDirect(std::move(samples), options);
+  // A mean that is held to the rate's leaves the learners nothing to mend.
+  // And an earlier recipe's model answers alone, as it did when it was stored.
+  const bool alone = method.rate || (options.model && options.model->feature_spec().version < 3);
+  const double misfit = alone ? 0 : Misfit(fit, options.Categories(kept.given.size()));
+  if (misfit > kMisfit.lower) {
+    const double share = std::max(0.0, (kMisfit.upper - misfit) / (kMisfit.upper - kMisfit.lower));
+    method.pooled = FitPooled(kept, options, Incumbent{fit.conditional, share});
+  }
+  if (!method.pooled) method.direct = std::move(fit.conditional);
 }
 
 }  // namespace
@@ -75,20 +130,23 @@ bool FittedMethod::Uses(int axis) const {
 }
 
 const TargetFacts& FittedMethod::target_facts() const {
-  return pooled ? pooled->state().facts : direct->facts;
+  return pooled ? pooled->state().facts : direct->plain.facts;
 }
 
 void FittedMethod::Validate() const {
   Require(direct.has_value() != pooled.has_value() &&
               (!pooled || std::ssize(pooled->state().importance) == givens) &&
-              (!copula || std::ssize(copula->margins) == givens),
+              (!copula || std::ssize(copula->margins) == givens) &&
+              rate.has_value() == !exposures.empty() && (!rate || domain),
           "the fit's givens do not agree");
+  if (rate) rate->log_rate.Check(givens);
 }
 
 bool NeedsLearners(const Samples& samples, const Options& options) {
+  if (options.exposure) return samples.given.size() > kMaxGridGivens + 1;
   if (samples.given.size() > kMaxGridGivens) return true;
   for (std::size_t a = 0; a < samples.given.size(); ++a) {
-    if (std::ranges::any_of(samples.given[a], Missing) ||
+    if (std::ranges::any_of(samples.given[a], [](double value) { return std::isnan(value); }) ||
         (options.category[a] && TooManyLevels(samples.given[a])))
       return true;
   }
@@ -98,18 +156,26 @@ bool NeedsLearners(const Samples& samples, const Options& options) {
 FittedMethod FitMethod(Samples samples, const Options& options) {
   FittedMethod method;
   method.givens = static_cast<std::int32_t>(samples.given.size());
-  const bool learners = NeedsLearners(samples, options);
-  if (method.givens > 1 || learners)
+  method.domain = {options.bounds, Split(samples.target, options.target_type, options.bounds).step};
+  // With one given, only the learners need it, for a new level.
+  if (method.givens > 1 || options.category[0] || NeedsLearners(samples, options))
     method.copula = FitCopula(samples, options.Categories(method.givens));
-  if (!learners) {
-    method.direct = FitMixture(std::move(samples), options);
+  if (!options.exposure) {
+    FitShape(std::move(samples), options, method);
     return method;
   }
-  method.pooled = FitPooled(samples, options);
-  if (!method.pooled) {
-    samples.given = {std::vector<double>(samples.size())};
-    method.direct = FitMixture(std::move(samples), {options.target_type, options.bounds});
+  RateFit fit = FitRate(samples, options.Categories(method.givens - 1));
+  const std::vector<double> exposures = samples.Representatives(samples.given.back());
+  method.exposures = {exposures[exposures.size() / 2]};
+  method.rate = std::move(fit.rate);
+  Options inner = options;
+  if (NeedsLearners(samples, options)) {
+    samples.given.back() = std::move(fit.left_out);
+  } else {
+    samples.given = {std::move(fit.log_means)};
+    inner.category = {};
   }
+  FitShape(Canonical(std::move(samples)), inner, method);
   return method;
 }
 

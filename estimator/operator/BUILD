@@ -6,10 +6,63 @@ package(default_visibility = [
 ])
 
 cc_library(
+    name = "direct_conditional",
+    srcs = ["direct_conditional.cc"],
+    hdrs = ["direct_conditional.h"],
+    implementation_deps = [
+        "//base:error",
+        "//operators:mixture",
+    ],
+    deps = [
+        ":mixture_conditional",
+        ":tail_balance",
+        "//estimator/location:location_scale",
+    ],
+)
+
+cc_library(
+    name = "direct_fit",
+    srcs = ["direct_fit.cc"],
+    hdrs = ["direct_fit.h"],
+    implementation_deps = [
+        ":tasks",
+        "//base:error",
+        "//base:parallel",
+    ],
+    deps = [
+        ":direct_conditional",
+        ":row_scorer",
+        "//estimator:options",
+    ],
+)
+
+cc_library(
+    name = "earlier_parts",
+    srcs = ["earlier_parts.cc"],
+    hdrs = ["earlier_parts.h"],
+    implementation_deps = [
+        "//base:error",
+        "//estimator/features:spline",
+    ],
+    deps = ["//estimator/features:binning"],
+)
+
+cc_library(
+    name = "hard_edges",
+    srcs = ["hard_edges.cc"],
+    hdrs = ["hard_edges.h"],
+    deps = [
+        "//estimator/features:binning",
+        "@deps//:eigen",
+    ],
+)
+
+cc_library(
     name = "log_density_spline",
     srcs = ["log_density_spline.cc"],
     hdrs = ["log_density_spline.h"],
     implementation_deps = [
+        ":hard_edges",
         ":refinement",
         "//base:error",
         "@deps//:eigen",
@@ -22,17 +75,20 @@ cc_library(
 )
 
 cc_library(
-    name = "location_spline",
-    srcs = ["location_spline.cc"],
-    hdrs = ["location_spline.h"],
+    name = "mixture_conditional",
+    srcs = ["mixture_conditional.cc"],
+    hdrs = ["mixture_conditional.h"],
     implementation_deps = [
         "//base:error",
-        "//base:parallel",
-        "//estimator/features:plug_in",
-        "//estimator/features:spline",
-        "@deps//:eigen",
+        "//operators:mixture",
     ],
-    deps = ["//estimator/features:binning"],
+    deps = [
+        ":earlier_parts",
+        ":log_density_spline",
+        "//estimator:conditional",
+        "//estimator/columns:categories",
+        "//estimator/columns:partition",
+    ],
 )
 
 cc_library(
@@ -47,32 +103,37 @@ cc_library(
 )
 
 cc_library(
-    name = "mixture_conditional",
-    srcs = ["mixture_conditional.cc"],
-    hdrs = ["mixture_conditional.h"],
-    implementation_deps = [
-        "//base:error",
-        "//densities:sample_statistics",
-        "//operators:mixture",
-    ],
+    name = "row_scorer",
+    srcs = ["row_scorer.cc"],
+    hdrs = ["row_scorer.h"],
     deps = [
-        ":tasks",
-        "//estimator:conditional",
+        ":mixture_conditional",
+        "@deps//:eigen",
     ],
+)
+
+cc_library(
+    name = "tail_balance",
+    srcs = ["tail_balance.cc"],
+    hdrs = ["tail_balance.h"],
+    implementation_deps = [
+        "//base:parallel",
+        "//base:sort",
+        "//operators:mixture",
+        "@deps//:boost",
+        "@deps//:eigen",
+    ],
+    deps = ["//operators:univariate"],
 )
 
 cc_library(
     name = "tasks",
     srcs = ["tasks.cc"],
     hdrs = ["tasks.h"],
-    implementation_deps = [
-        "//base:error",
-        "//densities:sample_statistics",
-    ],
     deps = [
-        ":location_spline",
-        ":log_density_spline",
         "//estimator:options",
         "//estimator/columns:categories",
+        "//estimator/features:histograms",
+        "//estimator/location:location_scale",
     ],
 )

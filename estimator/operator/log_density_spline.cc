@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "estimator/operator/hard_edges.h"
 #include "estimator/operator/refinement.h"
 
 namespace condop::estimator {
@@ -26,17 +27,11 @@ Layer ToLayer(const Eigen::ArrayXXf& coefficients, int given_cells) {
 // Adds the layer's values at one point of the warped givens, and at `taps` along the target.
 void Add(const Layer& layer, std::span<const double> v, std::span<const SplineTaps> taps,
          Eigen::Ref<Eigen::ArrayXf> sum) {
-  const bool two = v.size() == 2;
-  const SplineTaps first = Spline(v[0], layer.given_cells);
-  const SplineTaps second = two ? Spline(v[1], layer.given_cells) : SplineTaps{.weight = {1}};
   Eigen::ArrayXf column = Eigen::ArrayXf::Zero(layer.target_cells);
-  for (int j = 0; j < 4; ++j) {
-    for (int k = 0; k < (two ? 4 : 1); ++k) {
-      const Index cell = first.index[j] * (two ? layer.given_cells : 1) + second.index[k];
-      column += first.weight[j] * second.weight[k] *
-                Eigen::ArrayXf::Map(&layer.coefficients[cell * column.size()], column.size());
-    }
-  }
+  ForGivenCells(layer, v, [&](Index cell, float weight) {
+    column +=
+        weight * Eigen::ArrayXf::Map(&layer.coefficients[cell * column.size()], column.size());
+  });
   for (Index i = 0; i < sum.size(); ++i) {
     float value = 0;
     for (int k = 0; k < 4; ++k) value += taps[i].weight[k] * column[taps[i].index[k]];
@@ -44,9 +39,8 @@ void Add(const Layer& layer, std::span<const double> v, std::span<const SplineTa
   }
 }
 
-Layer Refinement(const Histograms& histograms, const Layer& base) {
-  const BinnedSamples& fine = histograms.fine;
-  const int cells = histograms.factor * base.given_cells;
+Layer Refinement(const BinnedSamples& fine, int factor, double share, const Layer& base) {
+  const int cells = factor * base.given_cells;
   const Index second = fine.second_cells();
   Eigen::ArrayXXf log_density = Eigen::ArrayXXf::Zero(fine.counts.rows(), fine.counts.cols());
   std::vector<SplineTaps> taps;
@@ -58,8 +52,10 @@ Layer Refinement(const Histograms& histograms, const Layer& base) {
   }
   // Far finer than the noise of any cell's count, and it lets a saved fit compress.
   constexpr float kSteps = 512;
-  return ToLayer((Refine(fine, log_density, histograms.factor) * kSteps).rint() / kSteps + 0.0F,
-                 cells);
+  return ToLayer(
+      (Refine(fine, log_density, factor) * (static_cast<float>(share) * kSteps)).rint() / kSteps +
+          0.0F,
+      cells);
 }
 
 LogDensitySpline::Reference ReferenceOf(const Warp& warp) {
@@ -72,7 +68,7 @@ LogDensitySpline::LogDensitySpline(State state) : state_(std::move(state)) {
   warps_.emplace_back(state_.target.nodes, state_.target.density);
   for (const auto& [nodes, density] : state_.given) warps_.emplace_back(nodes, density);
   Require(!warps_[0].nodes().empty() && givens() >= 1 && givens() <= kMaxGridGivens &&
-              state_.layers.size() <= 2,
+              state_.layers.size() <= 3,
           "a spline's axes are wrong");
   for (const auto& [target_cells, given_cells, coefficients] : state_.layers) {
     Require(target_cells > 0 && given_cells > 0 &&
@@ -85,9 +81,14 @@ LogDensitySpline::LogDensitySpline(State state) : state_(std::move(state)) {
   }
 }
 
-operators::Univariate LogDensitySpline::At(const GridPoint& given) const {
+GridPoint LogDensitySpline::Warped(const GridPoint& given) const {
   GridPoint v{};
   for (std::size_t a = 0; a < givens(); ++a) v[a] = warps_[1 + a].Cdf(given[a]);
+  return v;
+}
+
+operators::Univariate LogDensitySpline::At(const GridPoint& given) const {
+  const GridPoint v = Warped(given);
   const operators::Univariate& target = warps_[0];
   Eigen::ArrayXf ratio = Eigen::ArrayXf::Zero(std::ssize(target.nodes()));
   for (std::size_t k = 0; k < taps_.size(); ++k)
@@ -99,12 +100,40 @@ operators::Univariate LogDensitySpline::At(const GridPoint& given) const {
   return {target.nodes(), std::move(density)};
 }
 
+double Complexity(const LogDensitySpline& spline, const BinnedSamples& coarse) {
+  const Layer& layer = spline.state().layers[0];
+  Eigen::ArrayXXf roots =
+      Eigen::ArrayXXf::Map(layer.coefficients.data(), layer.target_cells, coarse.counts.cols());
+  roots = ((roots.rowwise() - roots.colwise().maxCoeff().eval()).max(-40) / 2).exp();
+  roots.matrix().colwise().normalize();
+  const Index second = coarse.second_cells();
+  const auto givens = static_cast<double>(spline.givens());
+  double sum = 0;
+  for (Index j = 0; j < roots.cols(); ++j) {
+    double squares = 0;
+    for (const Index other :
+         {j - second, j + second, j % second > 0 ? j - 1 : -1, (j + 1) % second > 0 ? j + 1 : -1}) {
+      if (other >= 0 && other < roots.cols())
+        squares += 2 * (roots.col(j) - roots.col(other)).square().sum();
+    }
+    sum += std::pow(coarse.counts.col(j).sum() * squares, givens / (2 + givens));
+  }
+  return sum;
+}
+
 LogDensitySpline ApplyOperator(const Histograms& histograms, const Pretrained& model) {
   LogDensitySpline::State state{ReferenceOf(histograms.fine.target)};
   for (const Warp& warp : histograms.fine.given) state.given.push_back(ReferenceOf(warp));
   state.layers.push_back(
-      ToLayer(model.Coefficients(histograms.coarse), model.feature_spec().given_cells));
-  if (histograms.factor > 1) state.layers.push_back(Refinement(histograms, state.layers[0]));
+      ToLayer(WithHardEdges(model.Coefficients(histograms.coarse), histograms.coarse),
+              model.feature_spec().given_cells));
+  // Each finer grid takes over from the last gradually, so that no one row changes the answer much.
+  const auto& [fineness, factor, fine, coarse] = histograms;
+  const double share = 2 * fineness / factor - 1;
+  if (factor == 4 && share < 1)
+    state.layers.push_back(
+        Refinement(fine.Pooled(2, fine.counts.sum()), 2, 1 - share, state.layers[0]));
+  if (factor > 1) state.layers.push_back(Refinement(fine, factor, share, state.layers[0]));
   return LogDensitySpline(std::move(state));
 }
 

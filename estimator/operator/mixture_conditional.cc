@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "densities/sample_statistics.h"
 #include "operators/mixture.h"
 
 namespace condop::estimator {
@@ -12,38 +11,6 @@ namespace {
 
 using operators::Component;
 using operators::Univariate;
-
-constexpr int kTypicalLevels = 24;
-
-MixtureConditional::Axis AxisOf(const TaskList& tasks, std::size_t a) {
-  const std::vector<double>& column = tasks.samples().given[a];
-  MixtureConditional::Axis axis{
-      tasks.categories()[a], {column[0]}, std::ranges::all_of(column, [&](double v) {
-        return v == column[0];
-      })};
-  if (!axis.categories) return axis;
-  const std::vector<double> sorted = tasks.samples().Representatives(column);
-  axis.typical.resize(kTypicalLevels);
-  for (int k = 0; k < kTypicalLevels; ++k)
-    axis.typical[k] = densities::SortedQuantile(sorted, (k + 0.5) / kTypicalLevels);
-  return axis;
-}
-
-TargetFacts FactsOf(TaskList& tasks) {
-  TargetFacts facts{.discrete = tasks.partition().parts.empty()};
-  for (const auto& [value, part] : tasks.partition().segments) {
-    if (part == Segment::kPointMass) facts.point_masses.push_back(value);
-  }
-  for (int part = 0; part < std::ssize(tasks.partition().parts); ++part) {
-    const Warp& warp = tasks.HistogramsOf(part).coarse.target;
-    facts.resolution = std::max(facts.resolution, warp.resolution);
-    if (!tasks.samples().weight.empty()) continue;
-    facts.remote_rows += std::ranges::count_if(tasks.SamplesOf(part).target, [&](double x) {
-      return x < warp.range.lower || x > warp.range.upper;
-    });
-  }
-  return facts;
-}
 
 Univariate MeanOfViews(const MixtureConditional::Part& part, const GridPoint& given) {
   std::vector<Component> views;
@@ -76,9 +43,9 @@ Univariate AtEncoded(const MixtureConditional& m, const GridPoint& given) {
     const double through = labels.Cdf(k + 0.5);
     const auto& [value, part] = m.segments[k];
     if (part == Segment::kPointMass) {
-      atoms.push_back({value, through - below});
+      atoms.push_back({value, (through - below) * m.Factor(k)});
     } else {
-      components[part].weight += through - below;
+      components[part].weight += (through - below) * m.Factor(k);
     }
     below = through;
   }
@@ -111,12 +78,19 @@ Univariate MixtureConditional::At(const Point& given) const {
   return From(*this, 0, {given.front(), given.back()});
 }
 
+GridPoint MixtureConditional::Held(GridPoint given) const {
+  for (std::size_t a = 0; a < axes.size(); ++a) {
+    if (axes[a].constant) given[a] = axes[a].typical[0];
+  }
+  return given;
+}
+
 void MixtureConditional::Validate() const {
   const auto fits = [&](const LogDensitySpline& density) {
     return density.givens() == axes.size();
   };
   bool valid = !axes.empty() && axes.size() <= kMaxGridGivens && !segments.empty() &&
-               (!labels || fits(*labels));
+               (!labels || fits(*labels)) && (factors.empty() || factors.size() == segments.size());
   for (const Axis& axis : axes)
     valid = valid && !axis.typical.empty() && axis.typical.size() <= kTypicalLevels;
   for (const Segment& segment : segments)
@@ -129,34 +103,12 @@ void MixtureConditional::Validate() const {
   Require(valid, "the parts of the conditional do not fit together");
 }
 
-MixtureConditional FitMixture(Samples samples, const Options& options) {
-  const Pretrained& model =
-      options.model ? *options.model : Pretrained::Shipped(static_cast<int>(samples.given.size()));
-  Require(model.feature_spec().givens == std::ssize(samples.given),
-          "the model takes {} given column(s), not {}", model.feature_spec().givens,
-          samples.given.size());
-  TaskList tasks(std::move(samples), options, model.feature_spec());
-  MixtureConditional mixture;
-  for (std::size_t a = 0; a < tasks.categories().size(); ++a)
-    mixture.axes.push_back(AxisOf(tasks, a));
-  mixture.segments = tasks.partition().segments;
-  for (const operators::Interval bounds : tasks.partition().parts)
-    mixture.parts.push_back({bounds});
-  for (const TaskId& id : tasks.ids()) {
-    std::optional<Task> task = tasks.Make(id);
-    if (!task) continue;
-    LogDensitySpline density = ApplyOperator(task->histograms, model);
-    if (id.kind == TaskId::Kind::kLabels) {
-      mixture.labels = std::move(density);
-    } else if (task->location) {
-      mixture.parts[id.part].residual = {std::move(*task->location), std::move(density),
-                                         task->share};
-    } else {
-      mixture.parts[id.part].views.push_back({id.bend, std::move(density)});
-    }
+TargetFacts FactsOf(const Partition& partition) {
+  TargetFacts facts{.discrete = partition.parts.empty(), .whole = partition.step > 0};
+  for (const auto& [value, part] : partition.segments) {
+    if (part == Segment::kPointMass) facts.point_masses.push_back(value);
   }
-  mixture.facts = FactsOf(tasks);
-  return mixture;
+  return facts;
 }
 
 }  // namespace condop::estimator

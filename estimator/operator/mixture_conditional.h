@@ -1,15 +1,20 @@
-// The operator's whole answer for one or two givens: the mixture of tasks.h, put together.
+// The operator's answer for one or two givens in one frame: the mixture of tasks.h, put together.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "estimator/columns/categories.h"
+#include "estimator/columns/partition.h"
 #include "estimator/conditional.h"
-#include "estimator/operator/tasks.h"
+#include "estimator/operator/earlier_parts.h"
+#include "estimator/operator/log_density_spline.h"
 
 namespace condop::estimator {
 
-struct MixtureConditional final : Conditional {
+struct MixtureConditional {
+  static constexpr int kTypicalLevels = 24;
+
   struct Axis {
     std::optional<Categories> categories;
     std::vector<double> typical;  // Evenly spaced quantiles, for a level that no row has.
@@ -24,7 +29,8 @@ struct MixtureConditional final : Conditional {
     LogDensitySpline density;
     double share = 0;
   };
-  // A continuous part: the mean of its views, perhaps blended with the answer on its residuals.
+  // A continuous part: one view, without a bend. In formats 1 and 2 it may be the mean of several,
+  // blended with an answer on residuals.
   struct Part {
     operators::Interval bounds;
     std::vector<View> views;
@@ -34,17 +40,22 @@ struct MixtureConditional final : Conditional {
   std::vector<Axis> axes;
   std::vector<Segment> segments;
   std::optional<LogDensitySpline> labels;  // Unless there is one segment.
+  std::vector<double> factors;             // Of the labels' probabilities. It may be empty.
   std::vector<Part> parts;
   TargetFacts facts;
 
   // A level that no row has gets the average over the rows' levels.
-  [[nodiscard]] operators::Univariate At(const Point& given) const override;
-  [[nodiscard]] const TargetFacts& target_facts() const override { return facts; }
+  [[nodiscard]] operators::Univariate At(const Point& given) const;
+  // With each constant given at its one value.
+  [[nodiscard]] GridPoint Held(GridPoint given) const;
+  [[nodiscard]] double Factor(std::size_t label) const {
+    return factors.empty() ? 1 : factors[label];
+  }
 
   void Validate() const;
 };
 
-// `samples` is canonical, finite and within the bounds.
-[[nodiscard]] MixtureConditional FitMixture(Samples samples, const Options& options);
+// Without what only the parts' warps know: the resolution and the remote rows.
+[[nodiscard]] TargetFacts FactsOf(const Partition& partition);
 
 }  // namespace condop::estimator

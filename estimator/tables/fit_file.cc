@@ -15,6 +15,12 @@ void Fields(auto& archive, Interval& s) {
   Require(s.lower <= s.upper, "an interval's ends are out of order");
 }
 
+void Fields(auto& archive, Domain& s) {
+  archive(s.bounds, s.step);
+  Require(s.step >= 0 && s.step < 1e15 && s.step == std::round(s.step),
+          "the step of the counts is wrong");
+}
+
 }  // namespace condop::operators
 
 namespace Eigen {
@@ -52,6 +58,7 @@ void Fields(auto& archive, Categories& s) { archive(s.levels, s.codes, s.one_by_
 void Fields(auto& archive, Segment& s) { archive(s.lower, s.part); }
 void Fields(auto& archive, TargetFacts& s) {
   archive(s.point_masses, s.discrete, s.resolution, s.remote_rows);
+  if (archive.version() >= 3) archive(s.whole);
 }
 
 void Fields(auto& archive, LogDensitySpline::Reference& s) { archive(s.nodes, s.density); }
@@ -76,6 +83,30 @@ void Fields(auto& archive, MixtureConditional::Residual& s) {
 void Fields(auto& archive, MixtureConditional::Part& s) { archive(s.bounds, s.views, s.residual); }
 void Fields(auto& archive, MixtureConditional& s) {
   archive(s.axes, s.segments, s.labels, s.parts, s.facts);
+  if (archive.version() >= 3) archive(s.factors);
+}
+
+void Fields(auto& archive, Curve& s) { archive(s.knots, s.values, s.slopes); }
+void Fields(auto& archive, LevelEffects::Level& s) {
+  archive(s.first, s.second, s.effect, s.variance);
+}
+void Fields(auto& archive, LevelEffects& s) { archive(s.levels, s.new_variance); }
+void Fields(auto& archive, Surface::Spline& s) { archive(s.a, s.b, s.tilt, s.level, s.curve); }
+void Fields(auto& archive, Surface::Effects& s) { archive(s.a, s.b, s.effects); }
+void Fields(auto& archive, Surface& s) { archive(s.constant, s.splines, s.effects); }
+void Fields(auto& archive, BoxCox& s) { archive(s.power, s.centre, s.reach, s.scale); }
+void Fields(auto& archive, LocationScale& s) {
+  archive(s.transform, s.location, s.log_scale, s.range, s.least_log_scale);
+}
+void Fields(auto& archive, TailBalance& s) {
+  for (TailBalance::Tail& tail : s.tails) archive(tail.start, tail.reach, tail.theta);
+}
+void Fields(auto& archive, DirectConditional::Frame& s) {
+  archive(s.model, s.residual, s.weight, s.balance);
+}
+void Fields(auto& archive, DirectConditional& s) {
+  archive(s.plain);
+  if (archive.version() >= 3) archive(s.standardised);
 }
 
 void Fields(auto& archive, TargetGrid& s) { archive(s.lower, s.upper, s.edges); }
@@ -96,14 +127,20 @@ void Fields(auto& archive, AdditiveModel& s) { archive(s.curved, s.coefficients)
 void Fields(auto& archive, PooledConditional::State& s) {
   archive(s.facts, s.grid, s.encoder, s.networks, s.forest, s.additive_encoder, s.additive,
           s.location_weights, s.summaries, s.pool_weights, s.calibration, s.importance);
+  if (archive.version() >= 3) archive(s.detail, s.direct, s.balance);
 }
 void Fields(auto& archive, Copula::Margin& s) { archive(s.quantiles, s.category, s.often_missing); }
 void Fields(auto& archive, Copula& s) { archive(s.margins, s.precision, s.reach); }
 
+void Fields(auto& archive, Rate& s) { archive(s.log_rate, s.log_means); }
 void Fields(auto& archive, FittedMethod& s) {
-  if (archive.version() >= 2) return archive(s.givens, s.direct, s.pooled, s.copula);
-  archive(s.direct.emplace());
-  s.givens = static_cast<std::int32_t>(s.direct->axes.size());
+  if (archive.version() == 1) {
+    archive(s.direct.emplace());
+    s.givens = static_cast<std::int32_t>(s.direct->givens());
+    return;
+  }
+  archive(s.givens, s.direct, s.pooled, s.copula);
+  if (archive.version() >= 3) archive(s.rate, s.exposures, s.domain);
 }
 void Fields(auto& archive, ConditionalDensity::State& s) {
   archive(s.effective_rows, s.target, s.support, s.method);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 
 #include "base/error.h"
@@ -12,8 +13,7 @@ namespace condop::experiments {
 namespace {
 
 using estimator::Samples;
-using estimator::Task;
-using estimator::TaskId;
+using estimator::TaskList;
 using std::int64_t;
 
 struct Case {
@@ -50,7 +50,7 @@ void DeclareBounds(Case& c, Random& random) {
 Case FromProcess(const Source& source, int64_t rows, const Row& flip, Random& random) {
   const DataGeneratingProcess process = RandomProcess(random, source.recipe.givens);
   Case c(source.recipe.givens, process.category);
-  const double unevenness = random.Chance(0.04) ? random.Uniform(0.3, 1.5) : 0;
+  const double unevenness = random.Chance(0.05) ? random.Uniform(0.3, 1.5) : 0;
   for (int64_t i = 0; i < rows + source.fresh_rows; ++i) {
     Row row = process.draw(random);
     const double remainder = process.rounded ? row.target - std::round(row.target) : 0;
@@ -129,60 +129,74 @@ std::optional<Episode> Count(const Samples& held_out, const estimator::BinnedSam
   return episode;
 }
 
-// One of the listed tasks, by chance: labels, or else a part's residuals or one of its views.
-std::optional<std::pair<TaskId, Task>> Choose(estimator::TaskList& tasks, Random& random) {
-  const auto parts = static_cast<int>(tasks.partition().parts.size());
-  const int part = parts == 0 ? 0 : random.Integer(0, parts - 1);
-  for (const auto& [kind, chance] : {std::pair(TaskId::Kind::kLabels, parts == 0 ? 1 : 0.4),
-                                     {TaskId::Kind::kResidual, 0.35},
-                                     {TaskId::Kind::kDensity, 1}}) {
-    std::vector<TaskId> ids = tasks.ids();
-    std::erase_if(ids, [&](const TaskId& id) {
-      return id.kind != kind || (kind != TaskId::Kind::kLabels && id.part != part);
-    });
-    if (ids.empty() || !random.Chance(chance)) continue;
-    const TaskId id = ids[random.Integer(0, static_cast<int>(ids.size()) - 1)];
-    if (std::optional<Task> task = tasks.Make(id)) return std::pair(id, std::move(*task));
+// For one of the continuous parts. A held-out row of another gets NaN, before `finish` is called.
+std::optional<Episode> OfPart(const TaskList& tasks, Samples& held_out,
+                              const estimator::FeatureSpec& recipe, Random& random,
+                              const std::function<void(double resolution)>& finish) {
+  const estimator::Partition& partition = tasks.partition();
+  if (partition.parts.empty()) return std::nullopt;
+  const int part = random.Integer(0, static_cast<int>(partition.parts.size()) - 1);
+  for (double& x : held_out.target) {
+    if (partition.Part(x) != part) x = NAN;
   }
-  return std::nullopt;
+  const estimator::BinnedSamples binned = tasks.OfPart(part, /*finest=*/1).coarse;
+  finish(binned.target.resolution);
+  return Count(held_out, binned, 0, recipe);
 }
 
-// Empty if the table has no task.
+// One of the table's tasks, by chance: labels, residuals, or a part as it is. Empty if it has none.
 std::optional<Episode> MakeEpisode(Case c, const estimator::FeatureSpec& recipe, Random& random) {
-  const auto type =
-      random.Chance(0.08) ? estimator::TargetType::kContinuous : estimator::TargetType::kAuto;
-  estimator::TaskList tasks(Canonical(std::move(c.table)),
-                            {type, c.bounds, {c.category[0], c.category[1]}}, recipe);
-  const auto chosen = Choose(tasks, random);
-  if (!chosen) return std::nullopt;
-  const auto& [id, task] = *chosen;
+  using estimator::TargetType;
+  const estimator::Options options{
+      random.Chance(0.08) ? TargetType::kContinuous : TargetType::kAuto,
+      c.bounds,
+      {c.category[0], c.category[1]}};
+  const Samples table = Canonical(std::move(c.table));
+  const TaskList tasks(table, options, recipe);
   const estimator::Partition& partition = tasks.partition();
-  const bool labels = id.kind == TaskId::Kind::kLabels;
-  const double resolution = labels ? 0 : tasks.HistogramsOf(id.part).coarse.target.resolution;
-
-  // The held-out rows in the task's terms. One of a new level or of another part gets NaN.
+  const auto continuous = [&](double x) {
+    return partition.Part(x) != estimator::Segment::kPointMass;
+  };
+  const bool labels =
+      partition.segments.size() > 1 && (partition.parts.empty() || random.Chance(0.35));
   Samples& rows = c.held_out;
-  for (int64_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t a = 0; a < rows.given.size(); ++a) {
-      if (const auto& categories = tasks.categories()[a])
-        rows.given[a][i] = categories->Encode(rows.given[a][i]).value_or(NAN);
+  // Point masses are found by their exact values, so only what is left of the rows is unrounded.
+  const auto unround = [&](double resolution) {
+    for (int64_t i = 0; i < rows.size(); ++i) {
+      // Most go where they truly lay, to teach a smooth density. The rest bound a spike's reward.
+      const bool known = !c.remainders.empty() && resolution < 1.5 && random.Chance(0.75);
+      rows.target[i] += known ? c.remainders[i] : resolution * random.Uniform(-0.5, 0.5);
     }
-    const estimator::GridPoint given = GridPointAt(rows, i);
-    rows.given[0][i] = id.bend(given)[0];
-    double& x = rows.target[i];
-    if (labels) {
-      x = partition.Label(x);
-    } else if (partition.Part(x) != id.part || std::isnan(given[0] + given[1])) {
-      x = NAN;
-    } else {
-      // Unrounded targets teach a smooth density. The jitter bounds the reward for a spike.
-      const double jitter = resolution * random.Uniform(-0.5, 0.5);
-      x += c.remainders.empty() ? jitter : c.remainders[i] + jitter / 2;
-      if (task.location) x -= task.location->At(given);
+  };
+
+  if (!labels && random.Chance(0.42)) {
+    const auto residuals = Standardise(
+        table.Where([&](int64_t i) { return continuous(table.target[i]); }), options, recipe);
+    if (!residuals) return std::nullopt;
+    for (double& x : rows.target) x = continuous(x) ? x : NAN;
+    unround(residuals->fit.resolution);
+    const estimator::LocationScale& model = residuals->fit.model;
+    for (int64_t i = 0; i < rows.size(); ++i) {
+      const auto [location, scale] =
+          model.At(std::span(GridPointAt(rows, i).data(), rows.given.size()));
+      if (!std::isnan(rows.target[i]))
+        rows.target[i] = (model.transform(rows.target[i]) - location) / scale;
+      for (std::size_t a = 0; a < rows.given.size(); ++a) {
+        if (c.category[a]) rows.given[a][i] = 0;
+      }
+    }
+    return OfPart(residuals->tasks, rows, recipe, random, [](double) {});
+  }
+
+  for (std::size_t a = 0; a < rows.given.size(); ++a) {
+    if (const auto& categories = tasks.categories()[a]) {
+      for (double& y : rows.given[a]) y = categories->Encode(y).value_or(NAN);
     }
   }
-  return Count(rows, task.histograms.coarse,
-               labels ? static_cast<int>(partition.segments.size()) : 0, recipe);
+  if (!labels) return OfPart(tasks, rows, recipe, random, unround);
+  for (double& x : rows.target) x = partition.Label(x);
+  return Count(rows, tasks.OfLabels(/*finest=*/1).coarse,
+               static_cast<int>(partition.segments.size()), recipe);
 }
 
 }  // namespace
@@ -192,13 +206,21 @@ Episode DrawEpisode(const Source& source, Random& random) {
   for (int attempt = 0; attempt < 1000; ++attempt) {
     // Most of the effort goes to the sizes where the prior matters and tables are common.
     const int64_t rows =
-        std::lround(random.Chance(0.65) ? random.LogUniform(60, std::min(3000, most))
-                                        : random.LogUniform(5, most));
+        std::lround(random.Chance(0.6) ? random.LogUniform(60, std::min(3000, most))
+                                       : random.LogUniform(7, most));
     const Row flip{random.Sign(), random.Sign(), random.Sign()};
     const bool own = !source.simulations.empty() && random.Chance(source.simulated_share);
-    auto episode = MakeEpisode((own ? FromSimulation : FromProcess)(source, rows, flip, random),
-                               source.recipe, random);
-    if (episode) return std::move(*episode);
+    try {
+      auto episode = MakeEpisode((own ? FromSimulation : FromProcess)(source, rows, flip, random),
+                                 source.recipe, random);
+      if (!episode) continue;
+      Require(std::ranges::all_of(episode->input.values, [](float v) { return std::abs(v) < 1e3; }),
+              "its features are out of range");
+      return std::move(*episode);
+    } catch (const std::invalid_argument& error) {
+      // One table in millions must not end a run.
+      fmt::print(stderr, "note: skipped a table of {} rows: {}\n", rows, error.what());
+    }
   }
   Refuse("there is nothing to learn: the target is constant in every table drawn");
 }

@@ -145,6 +145,28 @@ Draw RandomBranches(Random& random, int givens) {
   };
 }
 
+Draw RandomRegression(Random& random, int givens) {
+  const double relevance = givens == 1 ? 0 : Sometimes(random, 0.88, 0.12, 1.3);
+  const double size = Sometimes(random, 0.92, 0.1, random.Chance(0.15) ? 60 : 5);
+  const bool straight = random.Chance(0.55);
+  const Row slopes{0, straight ? size : 0, straight ? size * relevance * random.Normal() : 0};
+  const Varying curve(0, straight ? 0 : size, relevance, random);
+  const Varying log_scale(0, Sometimes(random, 0.4, 0.06, 0.7), relevance, random);
+  const double cycle = Sometimes(random, 0.06, 0.3, 4);
+  const double frequency = random.LogUniform(4, 100);
+  const Noise normal = [](Random& r) { return r.Normal(); };
+  const Noise noise = random.Chance(0.45) ? normal : RandomNoise(random);
+  return [=, marginal = RandomGivens(random, givens)](Random& r) {
+    Row row = marginal(r);
+    const double y = row.given;
+    const double z = row.second;
+    row.target = slopes.given * y + slopes.second * z + curve(y, z) +
+                 (cycle > 0 ? cycle * std::sin(frequency * y) : 0) +
+                 std::exp(std::clamp(log_scale(y, z), -3.0, 3.0)) * noise(r);
+    return row;
+  };
+}
+
 Draw RandomLatent(Random& random, int givens) {
   struct Column {
     Varying mean;

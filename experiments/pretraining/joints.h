@@ -21,6 +21,9 @@ using Draw = std::function<Row(Random&)>;
 // Up to four regression branches, whose weights, spreads and skews change with the givens.
 [[nodiscard]] Draw RandomBranches(Random& random, int givens);
 
+// One trend, often straight and sometimes a cycle, with noise of one shape: the textbook model.
+[[nodiscard]] Draw RandomRegression(Random& random, int givens);
+
 // Every column is a noisy curve of one hidden variable, as in an inverse problem.
 [[nodiscard]] Draw RandomLatent(Random& random, int givens);
 

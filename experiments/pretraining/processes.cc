@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <vector>
 
 #include "experiments/pretraining/shapes.h"
@@ -139,17 +140,22 @@ void Categorise(Draw& draw, Axis axis, Random& random) {
   const double effect = random.Chance(0.5) ? random.LogUniform(0.05, 1.5) : 0;
   const Pilot pilot(draw, axis, random);
   std::vector<double> cuts;
+  // Every level may differ, or only a few; and in spread as well.
+  const double share = random.Chance(0.2) ? random.LogUniform(0.01, 0.3) : 1;
+  const double variety = random.Chance(0.3) ? random.LogUniform(0.1, 0.8) : 0;
   std::vector<double> shifts = {0};
+  std::vector<double> scales = {1};
   for (int k = 1; k < levels; ++k) {
     cuts.push_back(pilot.Quantile(random.Uniform(0.02, 0.98)) + 0.05 * random.Normal());
-    shifts.push_back(effect * random.Normal());
+    shifts.push_back(random.Chance(share) ? effect / std::sqrt(share) * random.Normal() : 0);
+    scales.push_back(std::exp(variety * random.Normal()));
   }
   std::ranges::sort(cuts);
-  draw = [inner = std::move(draw), axis, cuts, shifts](Random& r) {
+  draw = [inner = std::move(draw), axis, cuts, shifts, scales](Random& r) {
     Row row = inner(r);
     const std::ptrdiff_t level = std::ranges::lower_bound(cuts, row.*axis) - cuts.begin();
     row.*axis = static_cast<double>(level);
-    row.target += shifts[level];
+    row.target = shifts[level] + scales[level] * row.target;
     return row;
   };
 }
@@ -168,13 +174,63 @@ void Round(Draw& draw, Random& random) {
   });
 }
 
+// By the gamma waiting time of a part of its events, as long as they are many.
+double Poisson(double mean, Random& r) {
+  double count = 0;
+  while (mean > 30) {
+    const double events = std::floor(mean - 4 * std::sqrt(mean));
+    mean -= r.Gamma(events);
+    count += events;
+  }
+  double left = std::exp(mean) * r.Uniform();
+  while (left > 1) {
+    ++count;
+    left *= r.Uniform();
+  }
+  return count;
+}
+
+// A generalised linear model in place of the target: counts, events, or amounts that may be zero.
+// Returns whether it is whole. Counts are spread evenly over their rounding.
+bool Respond(Draw& draw, int givens, Random& random) {
+  enum Kind : std::uint8_t { kCounts, kEvents, kAmounts };
+  const auto kind = static_cast<Kind>(random.Pick(std::array{0.5, 0.15, 0.35}));
+  const auto predictor = [&](double offset, double most) {
+    return [offset, size = random.Chance(0.1) ? 0 : random.LogUniform(0.08, most),
+            other = givens == 1 ? 0 : 0.7 * random.Normal(), first = Curve(random),
+            second = Curve(random)](const Row& row) {
+      return offset + 6 * std::tanh(size * (first(row.given) + other * second(row.second)) / 6);
+    };
+  };
+  const auto log_mean =
+      predictor(kind == kEvents ? random.Uniform(-6, 0.5) : random.Uniform(-2.5, 5), 1.6);
+  const auto logit = predictor(random.Uniform(-3.5, 2), 1.5);
+  const bool inflated = kind != kEvents && random.Chance(kind == kCounts ? 0.2 : 0.5);
+  const double shape = kind == kCounts && random.Chance(0.4) ? 0 : random.LogUniform(0.4, 15);
+  const double sigma = random.Chance(0.5) ? random.LogUniform(0.2, 1.8) : 0;
+  // The old target is left in as a hidden cause, which also brings any effects of levels.
+  const double hidden = random.Chance(0.3) ? random.LogUniform(0.1, 1) : 0;
+  draw = [=, inner = std::move(draw)](Random& r) {
+    Row row = inner(r);
+    double mean = std::exp(log_mean(row) + hidden * std::clamp(row.target, -4.0, 4.0));
+    if (kind != kEvents && shape > 0)
+      mean *= sigma > 0 ? std::exp(sigma * r.Normal()) : r.Gamma(shape) / shape;
+    if (inflated && !r.Chance(1 / (1 + std::exp(-logit(row))))) mean = 0;
+    row.target = kind == kAmounts  ? mean
+                 : kind == kCounts ? Poisson(mean, r)
+                                   : static_cast<double>(r.Chance(mean / (1 + mean)));
+    if (kind != kAmounts) row.target += r.Uniform(-0.499, 0.499);
+    return row;
+  };
+  return kind != kAmounts;
+}
+
 }  // namespace
 
 DataGeneratingProcess RandomProcess(Random& random, int givens) {
-  const int kind = random.Pick(std::array{0.25, 0.66, givens == 1 ? 0.09 : 0.14});
-  DataGeneratingProcess process{(kind == 0   ? RandomMixture
-                                 : kind == 1 ? RandomBranches
-                                             : RandomLatent)(random, givens)};
+  const int kind = random.Pick(std::array{0.19, 0.5, givens == 1 ? 0.07 : 0.11, 0.24});
+  constexpr std::array kJoints = {RandomMixture, RandomBranches, RandomLatent, RandomRegression};
+  DataGeneratingProcess process{kJoints[kind](random, givens)};
   Draw& draw = process.draw;
   std::vector<Axis> axes = {&Row::target, &Row::given, &Row::second};
   axes.resize(1 + givens);
@@ -191,7 +247,12 @@ DataGeneratingProcess RandomProcess(Random& random, int givens) {
     process.category[a] = random.Chance(givens == 1 ? 0.06 : 0.1);
     process.category[a] ? Categorise(draw, axes[1 + a], random) : numeric.push_back(axes[1 + a]);
   }
-  if (random.Chance(kind == 0 ? 0.6 : 0.9)) Distort(draw, numeric, random);
+  const bool response = random.Chance(0.13);
+  if (response) {
+    process.rounded = Respond(draw, givens, random);
+  } else if (random.Chance(std::array{0.6, 0.9, 0.9, 0.5}[kind])) {
+    Distort(draw, numeric, random);
+  }
 
   for (const Axis axis : std::span(numeric).subspan(1)) {
     if (!random.Chance(0.35)) continue;
@@ -202,7 +263,8 @@ DataGeneratingProcess RandomProcess(Random& random, int givens) {
             return step * std::round(v / step + phase);
           });
   }
-  process.rounded = random.Chance(0.36);
+  if (response) return process;
+  process.rounded = random.Chance(0.33);
   if (process.rounded) Round(draw, random);
   return process;
 }

@@ -17,7 +17,8 @@ struct DataGeneratingProcess {
 };
 
 // One of joints.h. Then, each by chance: the axes swapped or bent, outliers, a truncated, censored
-// or zero-inflated target, heaping, rounding, a discrete target and categories.
+// or zero-inflated target, heaping, rounding, a discrete target and categories; or a response
+// of counts, rare events or amounts.
 [[nodiscard]] DataGeneratingProcess RandomProcess(Random& random, int givens);
 
 }  // namespace condop::experiments

@@ -81,6 +81,24 @@ def test_groups_and_splits_decide_what_is_held_out():
         plain.fit(given, target, groups=[1, 2])
 
 
+def test_counts_with_an_exposure(tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"years": rng.uniform(0.2, 2, 4000), "y": rng.random(4000)})
+    counts = rng.poisson(table.years * (1 + 2 * table.y))
+    density = ConditionalDensity(exposure="years").fit(table, counts)
+    new = np.array([[0.5, 0.5], [1.5, 0.5]])
+    assert density.predict(new) == pytest.approx([1, 3], rel=0.08)
+    assert density.mass(target=0, given=new[0]) == pytest.approx(np.exp(-1), abs=0.04)
+    with pytest.warns(UserWarning, match="whole numbers"):
+        assert density.pdf(target=1, given=new[0]) == 0
+    density.save(tmp_path / "counts.condop")
+    loaded = ConditionalDensity.load(tmp_path / "counts.condop")
+    assert (loaded.predict(table[:5]) == density.predict(table[:5])).all()
+    assert list(loaded.feature_names_in_)[loaded.exposure] == "years"
+    with pytest.raises(ValueError, match="exposures must be positive"):
+        density.predict([[0, 0.5]])
+
+
 def test_matches_a_normal_model_and_broadcasts():
     given, target = linear(5000)
     density = ConditionalDensity().fit(given, target)

@@ -20,7 +20,7 @@ def run(script, before="", **environment):
 def test_ctrl_c_stops_a_call_while_other_threads_run():
     # The call would take hours, and the timer's thread can fire only if it has released the lock.
     run("""
-density = ConditionalDensity().fit(y.T, y.sum(0) + np.sin(1e4 * y[0]))
+density = ConditionalDensity().fit(y.T, y.sum(0) + np.random.default_rng(1).normal(size=400_000))
 given = np.random.rand(4_000_000, 2)
 threading.Timer(2, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
