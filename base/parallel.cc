@@ -89,13 +89,23 @@ class Pool {
     }
     // A forked child has none of the threads, and the mutex may have been held.
     pthread_atfork(nullptr, nullptr, [] { instance = nullptr; });
-    for (int t = 1; t < ThreadCount(); ++t) std::thread([made] { made->Serve(); }).detach();
+    // Linux may queue a new thread behind its parent for milliseconds, so each starts elsewhere.
+    cpu_set_t others = AllowedCores();
+    const cpu_set_t cores = others;
+    CPU_CLR(sched_getcpu(), &others);
+    const std::scoped_lock lock(made->mutex_);
+    for (int t = 1; t < ThreadCount(); ++t) {
+      std::thread thread([made, cores] { made->Serve(cores); });
+      pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+      thread.detach();
+    }
     return *made;
   }
 
   void Run(Loop& loop) {
     std::unique_lock lock(mutex_);
     loops_.push_back(&loop);
+    ++changes_;
     lock.unlock();
     changed_.notify_all();
     loop.Work();
@@ -103,7 +113,7 @@ class Pool {
     std::erase(loops_, &loop);
     // Only loops inside this one are helped meanwhile: another could keep the caller for long.
     while (loop.helpers > 0) {
-      if (Help(lock, &loop) ||
+      if (Help(lock, &loop) || ChangesSoon(lock) ||
           changed_.wait_for(lock, std::chrono::milliseconds(20)) == std::cv_status::no_timeout)
         continue;
       lock.unlock();
@@ -113,13 +123,22 @@ class Pool {
   }
 
  private:
-  [[noreturn]] void Serve() {
-    const cpu_set_t cores = AllowedCores();
-    sched_setaffinity(0, sizeof cores, &cores);
+  [[noreturn]] void Serve(const cpu_set_t& cores) {
     std::unique_lock lock(mutex_);
+    sched_setaffinity(0, sizeof cores, &cores);
     while (true) {
-      if (!Help(lock, nullptr)) changed_.wait(lock);
+      if (!Help(lock, nullptr) && !ChangesSoon(lock)) changed_.wait(lock);
     }
+  }
+
+  // Waking a thread takes longer than many loops do, so it polls for a moment before it sleeps.
+  bool ChangesSoon(std::unique_lock<std::mutex>& lock) const {
+    const std::uint64_t seen = changes_;
+    lock.unlock();
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+    while (changes_ == seen && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+    lock.lock();
+    return changes_ != seen;
   }
 
   bool Help(std::unique_lock<std::mutex>& lock, const Loop* within) {
@@ -131,13 +150,16 @@ class Pool {
     lock.unlock();
     loop.Work();
     lock.lock();
-    if (--loop.helpers == 0) changed_.notify_all();
+    if (--loop.helpers > 0) return true;
+    ++changes_;
+    changed_.notify_all();
     return true;
   }
 
   static inline std::atomic<Pool*> instance = nullptr;
   std::mutex mutex_;
   std::condition_variable changed_;
+  std::atomic<std::uint64_t> changes_ = 0;  // Rises, under the mutex, with each notification.
   std::vector<Loop*> loops_;
 };
 

@@ -10,6 +10,8 @@ condop_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//base:error",
+        "//base:memory",
+        "//base:parallel",
         "//cli/commands",
         "//cli/output:report",
         "//estimator:pretrained",

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "base/memory.h"
+#include "base/parallel.h"
 #include "cli/commands/commands.h"
 #include "cli/output/report.h"
 #include "estimator/pretrained.h"
@@ -121,6 +123,9 @@ void AddExact(CLI::App& command, Arguments& a) {
 }
 
 int Main(int argc, char** argv) {
+  // A small table takes milliseconds, of which page faults and a thread's start would be a third.
+  ReserveHeap();
+  ParallelFor(2, [](std::int64_t) {});
   CLI::App app("The distribution of one column, the target, given others.", "condop");
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", [] {

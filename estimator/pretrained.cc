@@ -4,6 +4,7 @@
 #include <boost/hash2/sha2.hpp>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "io/file.h"
 #include "neural/kernels/runtime.h"
 
@@ -17,40 +18,48 @@ namespace {
 
 using std::int64_t;
 
-Eigen::ArrayXXf OverReflections(const kernels::Runtime& runtime, const io::FloatArray& input,
-                                bool averaged) {
-  const int flips = averaged ? 1 << (input.shape.size() - 1) : 1;
+// The operator's answer with the axes in the bits of `flip` reversed, and then reversed back.
+Eigen::ArrayXXf Reflected(const kernels::Runtime& runtime, const io::FloatArray& input,
+                          int64_t flip) {
   const int64_t targets = input.shape[0];
   const int64_t first = input.shape[1];
   const int64_t second = input.shape.size() == 4 ? input.shape[2] : 1;
   const int64_t channels = input.shape.back();
   const auto for_cells = [&](const auto& visit) {
-    for (int flip = 0; flip < flips; ++flip) {
-      const auto at = [&](int bit, int64_t i, int64_t size) {
-        return (flip & bit) == 0 ? i : size - 1 - i;
-      };
-      for (int64_t i = 0; i < targets; ++i) {
-        for (int64_t j = 0; j < first; ++j) {
-          const int64_t line = (flip * targets + at(1, i, targets)) * first + at(2, j, first);
-          for (int64_t k = 0; k < second; ++k)
-            visit(i, j * second + k, line * second + at(4, k, second));
-        }
+    const auto at = [&](int bit, int64_t i, int64_t size) {
+      return (flip & bit) == 0 ? i : size - 1 - i;
+    };
+    for (int64_t i = 0; i < targets; ++i) {
+      for (int64_t j = 0; j < first; ++j) {
+        const int64_t line = at(1, i, targets) * first + at(2, j, first);
+        for (int64_t k = 0; k < second; ++k)
+          visit(i, j * second + k, line * second + at(4, k, second));
       }
     }
   };
 
-  io::FloatArray batch{input.shape, std::vector<float>(flips * input.values.size())};
-  batch.shape.insert(batch.shape.begin(), flips);
+  io::FloatArray batch{input.shape, std::vector<float>(input.values.size())};
+  batch.shape.insert(batch.shape.begin(), 1);
   for_cells([&](int64_t i, int64_t j, int64_t flipped) {
     std::copy_n(&input.values[(i * first * second + j) * channels], channels,
                 &batch.values[flipped * channels]);
   });
   const io::FloatArray output = runtime.Apply(batch);
-  Eigen::ArrayXXf sum = Eigen::ArrayXXf::Zero(targets, first * second);
+  Eigen::ArrayXXf answer(targets, first * second);
   for_cells([&](int64_t i, int64_t j, int64_t flipped) {
-    sum(i, j) += output.values[flipped] + batch.values[flipped * channels];
+    answer(i, j) = output.values[flipped] + batch.values[flipped * channels];
   });
-  return sum / static_cast<float>(flips);
+  return answer;
+}
+
+// One at a time, since fresh memory for all of them would cost a short run more than the copying.
+Eigen::ArrayXXf OverReflections(const kernels::Runtime& runtime, const io::FloatArray& input,
+                                bool averaged) {
+  std::vector<Eigen::ArrayXXf> answers(averaged ? 1 << (input.shape.size() - 1) : 1);
+  ParallelFor(std::ssize(answers),
+              [&](int64_t flip) { answers[flip] = Reflected(runtime, input, flip); });
+  for (std::size_t flip = 1; flip < answers.size(); ++flip) answers[0] += answers[flip];
+  return answers[0] / static_cast<float>(answers.size());
 }
 
 }  // namespace

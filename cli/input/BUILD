@@ -28,6 +28,7 @@ cc_library(
     hdrs = ["model.h"],
     implementation_deps = [
         "//base:error",
+        "//base:parallel",
         "//cli/output:report",
         "//io:file",
         "//io/terminal:option_values",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "cli/output/report.h"
 #include "io/file.h"
 #include "io/terminal/option_values.h"
@@ -69,7 +70,7 @@ TableModel Fit(const Arguments& a) {
   // A column's own name may hold a comma.
   const std::vector<std::string> as_one = options.Columns();
   options.given = a.given.empty() ? std::vector<std::string>() : io::Words(a.given);
-  table::Frame frame = [&] {
+  const auto read = [&] {
     if (a.given.empty()) {
       const io::TableFile file(a.data, {options.Columns()});
       NoteRowNames(file);
@@ -80,7 +81,14 @@ TableModel Fit(const Arguments& a) {
     const io::TableFile file(a.data, {as_one, options.Columns()});
     if (file.required() == as_one) options.given = {a.given};
     return ReadFrame(file);
-  }();
+  };
+  // Decoding the operator takes as long as reading a small table.
+  table::Frame frame;
+  const int grid_givens = options.given.size() == 1 ? 1 : estimator::kMaxGridGivens;
+  ParallelFor(2, [&](std::int64_t job) {
+    if (job == 0) frame = read();
+    if (job == 1 && !options.model) (void)estimator::Pretrained::Shipped(grid_givens);
+  });
   if (!a.categorical.empty())
     options.categorical = table::FindColumn(options.given, a.categorical)
                               ? std::vector{a.categorical}

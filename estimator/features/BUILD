@@ -31,6 +31,7 @@ cc_library(
     name = "plug_in",
     srcs = ["plug_in.cc"],
     hdrs = ["plug_in.h"],
+    implementation_deps = ["//neural/kernels:simd"],
     deps = ["@deps//:eigen"],
 )
 

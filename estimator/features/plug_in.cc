@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "neural/kernels/simd.h"
+
 namespace condop::estimator {
 namespace {
 
@@ -20,12 +22,31 @@ constexpr float kPriorRows = 0.5F;
 constexpr Index kAlignedCells = 64;
 constexpr double kReach = 3.2;
 
-// Gaussian weights between cells, with 1 on the diagonal. Small ones are zero, never subnormal.
-MatrixXf Kernel(Index cells, float bandwidth) {
+// Gaussian weights at each distance in cells, from 1 at 0. Small ones are zero, never subnormal.
+ArrayXf Profile(Index cells, float bandwidth) {
   const ArrayXf z = ArrayXf::LinSpaced(cells, 0, 1 - 1 / static_cast<float>(cells)) / bandwidth;
-  const ArrayXf weight = (z < 6).select((-0.5F * z.min(6).square()).exp(), 0);
-  return MatrixXf::NullaryExpr(cells, cells,
-                               [&](Index i, Index j) { return weight[std::abs(i - j)]; });
+  return (z < 6).select((-0.5F * z.min(6).square()).exp(), 0);
+}
+
+MatrixXf Kernel(Index cells, float bandwidth) {
+  const ArrayXf weight = Profile(cells, bandwidth);
+  ArrayXf both(2 * cells - 1);
+  both << weight.reverse(), weight.tail(cells - 1);
+  MatrixXf kernel(cells, cells);
+  for (Index j = 0; j < cells; ++j) kernel.col(j) = both.segment(cells - 1 - j, cells);
+  return kernel;
+}
+
+// The kernels' matrices are by rows, so to them this is the product of the transposes.
+MatrixXf Product(const Eigen::Ref<const MatrixXf>& a, const Eigen::Ref<const MatrixXf>& b) {
+  MatrixXf c(a.rows(), b.cols());
+  kernels::BestSimd().multiply({c.cols(),
+                                c.rows(),
+                                a.cols(),
+                                {b.data(), b.outerStride()},
+                                {a.data(), a.outerStride()},
+                                {c.data(), c.rows()}});
+  return c;
 }
 
 // Keeps each row's mass along the target, and counts neighbours along the given.
@@ -33,19 +54,20 @@ ArrayXXf Smooth(const ArrayXXf& counts, Index second, Bandwidths bandwidths) {
   const Index cells = counts.rows();
   MatrixXf along_target = Kernel(cells, bandwidths.target);
   if (bandwidths.reflect) {
-    const MatrixXf image =
-        Kernel(2 * cells, bandwidths.target / 2).bottomLeftCorner(cells, cells).rowwise().reverse();
-    along_target += image + image.reverse();
+    const ArrayXf image = Profile(2 * cells, bandwidths.target / 2).tail(2 * cells - 1);
+    const ArrayXf both = image + image.reverse();
+    for (Index j = 0; j < cells; ++j) along_target.col(j).array() += both.segment(j, cells);
   }
   along_target.array().rowwise() /= along_target.colwise().sum().array().eval();
   const Index first = counts.cols() / second;
-  MatrixXf near(counts.rows(), counts.cols());
-  MatrixXf::Map(near.data(), counts.rows() * second, first).noalias() =
-      MatrixXf::Map(counts.data(), counts.rows() * second, first) * Kernel(first, bandwidths.given);
+  MatrixXf near =
+      Product(MatrixXf::Map(counts.data(), cells * second, first), Kernel(first, bandwidths.given));
+  near.resize(cells, counts.cols());  // The same values, in the same order.
   const MatrixXf along_second = Kernel(second, bandwidths.second);
   for (Index j = 0; second > 1 && j < first; ++j)
-    near.middleCols(j * second, second) *= along_second;
-  return along_target * near;
+    near.middleCols(j * second, second) =
+        Product(near.middleCols(j * second, second), along_second);
+  return Product(along_target, near);
 }
 
 ArrayXXf LogConditional(const ArrayXXf& counts) {
@@ -78,7 +100,8 @@ ArrayXXf LogNormalFit(const ArrayXXf& counts, const ArrayXd& edges,
   const ArrayXd totals = shares.colwise().sum();
   const auto middles = [](const ArrayXd& e) {
     const Index cells = e.size() - 1;
-    return ArrayXd((e.head(cells) - e[0] + (e.tail(cells) - e[0])) / 2 / (e[cells] - e[0] + 1e-300));
+    return ArrayXd((e.head(cells) - e[0] + (e.tail(cells) - e[0])) / 2 /
+                   (e[cells] - e[0] + 1e-300));
   };
   const ArrayXd x = middles(edges);
   const Index second = counts.cols() / (given_edges[0].size() - 1);
@@ -91,11 +114,15 @@ ArrayXXf LogNormalFit(const ArrayXXf& counts, const ArrayXd& edges,
   const Eigen::VectorXd sums = shares.transpose() * x.matrix();
   const ArrayXd means = (y * (gram.inverse() * (y.transpose() * sums))).array() + sums.sum();
 
-  const Eigen::ArrayXXd squares = (x.replicate(1, means.size()).rowwise() - means.transpose()).square();
-  const ArrayXd widths = (edges.tail(x.size()) - edges.head(x.size())) / (edges[x.size()] - edges[0] + 1e-300);
+  const Eigen::ArrayXXd squares =
+      (x.replicate(1, means.size()).rowwise() - means.transpose()).square();
+  const ArrayXd widths =
+      (edges.tail(x.size()) - edges.head(x.size())) / (edges[x.size()] - edges[0] + 1e-300);
   const double variance = (squares * shares.array()).sum() + 1e-24;
   const ArrayXf offsets = ((widths + 1e-12) * static_cast<double>(x.size()) /
-                           std::sqrt(2 * std::numbers::pi * variance)).log().cast<float>();
+                           std::sqrt(2 * std::numbers::pi * variance))
+                              .log()
+                              .cast<float>();
   const ArrayXXf logs = (squares / (-2 * variance)).max(-1e6).cast<float>().colwise() + offsets;
   return logs.max(-5) - (1 + (-5 - logs).max(0)).log();
 }

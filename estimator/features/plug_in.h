@@ -22,7 +22,8 @@ struct Bandwidths {
 
 // Likewise for a normal law about the least-squares plane, in the columns' own units. The edges are
 // those of the cells. Far in its tails it falls more slowly.
-[[nodiscard]] Eigen::ArrayXXf LogNormalFit(const Eigen::ArrayXXf& counts, const Eigen::ArrayXd& edges,
+[[nodiscard]] Eigen::ArrayXXf LogNormalFit(const Eigen::ArrayXXf& counts,
+                                           const Eigen::ArrayXd& edges,
                                            const std::vector<Eigen::ArrayXd>& given_edges);
 
 // The target's centre and spread for each given cell.

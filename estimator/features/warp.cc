@@ -173,7 +173,8 @@ Warp FitWarp(std::span<const double> sorted, Reading reading, int pieces) {
   return {{std::move(nodes), std::move(slopes)},
           formula.resolution(),
           formula.range(),
-          reading.labels > 0, reading.standardised};
+          reading.labels > 0,
+          reading.standardised};
 }
 
 }  // namespace condop::estimator

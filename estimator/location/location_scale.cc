@@ -77,13 +77,18 @@ class Alternation {
   }
 
   [[nodiscard]] LocationScale Model() const {
-    return {transform_, location_.surface(), log_scale_.surface(), {t_.minCoeff(), t_.maxCoeff()}, LeastLogScale()};
+    return {transform_,
+            location_.surface(),
+            log_scale_.surface(),
+            {t_.minCoeff(), t_.maxCoeff()},
+            LeastLogScale()};
   }
   [[nodiscard]] ArrayXd Locations() const {
     return location_.LeftOut().max(t_.minCoeff()).min(t_.maxCoeff());
   }
   [[nodiscard]] ArrayXd Scales() const {
-    return ((2 * log_scale_.LeftOut().max(LeastLogScale())).exp() + location_.rows().variance).sqrt();
+    return ((2 * log_scale_.LeftOut().max(LeastLogScale())).exp() + location_.rows().variance)
+        .sqrt();
   }
 
  private:
@@ -146,7 +151,8 @@ std::optional<operators::Univariate> LocationScale::Unstandardised(
     const double r = std::clamp(residual.nodes()[i], kept.lower, kept.upper);
     const bool moved = r != residual.nodes()[i];
     if (moved && i + 1 < residual.nodes().size() && residual.nodes()[i + 1] < kept.lower) continue;
-    const double x = r == kept.lower ? support.lower : r == kept.upper
+    const double x = r == kept.lower ? support.lower
+                     : r == kept.upper
                          ? support.upper
                          : std::clamp(transform.Inverse(local.location + local.scale * r),
                                       support.lower, support.upper);

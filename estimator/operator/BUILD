@@ -106,6 +106,7 @@ cc_library(
     name = "row_scorer",
     srcs = ["row_scorer.cc"],
     hdrs = ["row_scorer.h"],
+    implementation_deps = ["//neural/kernels:simd"],
     deps = [
         ":mixture_conditional",
         "@deps//:eigen",

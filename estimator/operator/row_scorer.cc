@@ -1,8 +1,11 @@
 #include "estimator/operator/row_scorer.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
+
+#include "neural/kernels/simd.h"
 
 namespace condop::estimator {
 
@@ -28,14 +31,21 @@ SplineScorer::SplineScorer(const LogDensitySpline& spline) : spline_(&spline) {
 
 ArrayXf SplineScorer::Density(const GridPoint& given) const {
   const GridPoint v = spline_->Warped(given);
-  ArrayXf density = ArrayXf::Zero(layers_[0].rows());
+  // Padded to the rows of the kernel that takes the exponentials.
+  constexpr Index kRow = kernels::kSoftmaxColumns;
+  const Index rows = (layers_[0].rows() - 1) / kRow + 1;
+  ArrayXf padded = ArrayXf::Zero(rows * (kRow + 1));
+  auto density = padded.head(layers_[0].rows());
   for (std::size_t l = 0; l < layers_.size(); ++l) {
     ForGivenCells(spline_->state().layers[l], std::span(v).first(spline_->givens()),
                   [&](Index cell, float weight) { density += weight * layers_[l].col(cell); });
   }
-  density = (density - density.maxCoeff()).max(-60).exp();
-  density *= 1 / (density.sum() - (density[0] + density[density.size() - 1]) / 2);
-  return density;
+  density = (density - density.maxCoeff()).max(-59);
+  std::array<float, kRow> shifts{};
+  std::array<float, kRow> sums{};
+  kernels::BestSimd().softmax_terms({padded.data(), rows, &padded[rows * kRow], shifts.data(),
+                                     /*find_shifts=*/false, sums.data()});
+  return density * (1 / (density.sum() - (density[0] + density[density.size() - 1]) / 2));
 }
 
 RowScore SplineScorer::Score(const ArrayXf& density, operators::Interval x) const {

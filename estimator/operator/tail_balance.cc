@@ -120,7 +120,7 @@ TailBalance FitTailBalance(
       answers[side][k] = ExcessesOf(p, anchor, side, balance.tails[side].start);
   });
 
-  for (const int side : {0, 1}) {
+  ParallelFor(2, [&](int side) {
     Tail& tail = balance.tails[side];
     double observed = 0;
     double total = 0;
@@ -141,14 +141,14 @@ TailBalance FitTailBalance(
     const double there = surplus(far);
     if (!(now * there < 0)) {
       tail.theta = std::isfinite(there) ? far : 0;
-      continue;
+      return;
     }
     std::uintmax_t steps = 30;
     const auto [lower, upper] = boost::math::tools::toms748_solve(
         surplus, std::min(0.0, far), std::max(0.0, far), std::min(now, there), std::max(now, there),
         boost::math::tools::eps_tolerance<double>(16), steps);
     tail.theta = std::midpoint(lower, upper);
-  }
+  });
   return balance;
 }
 

@@ -65,7 +65,7 @@ const float* Pass::WithCoordinates(const Worker& worker, const Tile& tile, const
   const float* x = &geometry_.coordinates[tile.source * axes % geometry_.coordinates.size()];
   float* to = worker.tile(kSpare);
   for (int64_t row = 0; row < tile.inner_rows; ++row) {
-    for (int64_t c = 0; c < channels; ++c) *to++ = *values++;
+    to = std::copy_n(values + row * channels, channels, to);
     for (int64_t a = 0; a < axes; ++a) *to++ = *x++;
   }
   return worker.tile(kSpare);
