@@ -11,6 +11,7 @@
         "//estimator:bands",
         "//estimator:conditional_density",
         "//estimator:diagnostics",
+        "//estimator:filter",
         "//estimator:table_model",
         "//io:file",
         "//io:table",

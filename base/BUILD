@@ -1,23 +1,22 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = ["//:above_base"])
 
-cc_library(
+condop_library(
     name = "error",
     srcs = ["error.cc"],
     hdrs = ["error.h"],
     deps = ["@deps//:fmt"],
 )
 
-cc_library(
+condop_library(
     name = "cores",
     srcs = ["cores.cc"],
     hdrs = ["cores.h"],
     linkopts = ["-ldl"],
 )
 
-cc_library(
+condop_library(
     name = "parallel",
     srcs = ["parallel.cc"],
     hdrs = ["parallel.h"],
@@ -27,7 +26,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "random",
     srcs = ["random.cc"],
     hdrs = ["random.h"],
@@ -45,31 +44,31 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "memory",
     srcs = ["memory.cc"],
     hdrs = ["memory.h"],
 )
 
-cc_library(
+condop_library(
     name = "version",
     hdrs = ["version.h"],
 )
 
-cc_library(
+condop_library(
     name = "number",
     srcs = ["number.cc"],
     hdrs = ["number.h"],
     implementation_deps = ["@deps//:fast_float"],
 )
 
-cc_library(
+condop_library(
     name = "interrupt",
     srcs = ["interrupt.cc"],
     hdrs = ["interrupt.h"],
 )
 
-cc_library(
+condop_library(
     name = "sort",
     hdrs = ["sort.h"],
     deps = [

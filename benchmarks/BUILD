@@ -1,5 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_binary")
+load("//tools:rules.bzl", "condop_binary", "condop_library")
 
 sh_binary(
     name = "condition",
@@ -60,7 +59,7 @@ condop_binary(
     ],
 )
 
-cc_library(
+condop_library(
     name = "timing",
     hdrs = ["timing.h"],
     deps = ["//io:file"],

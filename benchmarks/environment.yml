@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.13
   - numpy=2.5
   - statsmodels=0.15.0
   - time

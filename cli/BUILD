@@ -1,5 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_binary", "condop_test")
+load("//tools:rules.bzl", "condop_binary", "condop_library", "condop_test")
 
 package(default_visibility = ["//cli:__subpackages__"])
 
@@ -20,7 +19,7 @@ condop_binary(
     ],
 )
 
-cc_library(
+condop_library(
     name = "arguments",
     srcs = ["arguments.cc"],
     hdrs = ["arguments.h"],

@@ -1,9 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = ["//:above_densities"])
 
-cc_library(
+condop_library(
     name = "field",
     srcs = ["field.cc"],
     hdrs = ["field.h"],
@@ -14,7 +13,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "gaussian_mixture",
     srcs = ["gaussian_mixture.cc"],
     hdrs = ["gaussian_mixture.h"],
@@ -26,7 +25,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "grid",
     srcs = ["grid.cc"],
     hdrs = ["grid.h"],
@@ -37,7 +36,7 @@ cc_library(
     deps = ["@deps//:eigen"],
 )
 
-cc_library(
+condop_library(
     name = "holder",
     srcs = ["holder.cc"],
     hdrs = ["holder.h"],
@@ -45,7 +44,7 @@ cc_library(
     deps = [":field"],
 )
 
-cc_library(
+condop_library(
     name = "kde",
     srcs = ["kde.cc"],
     hdrs = ["kde.h"],
@@ -60,7 +59,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "marginals",
     srcs = ["marginals.cc"],
     hdrs = ["marginals.h"],
@@ -71,7 +70,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "norms",
     srcs = ["norms.cc"],
     hdrs = ["norms.h"],
@@ -82,7 +81,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "sample_statistics",
     srcs = ["sample_statistics.cc"],
     hdrs = ["sample_statistics.h"],
@@ -93,7 +92,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "joint_file",
     srcs = ["joint_file.cc"],
     hdrs = ["joint_file.h"],
@@ -134,7 +133,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "convolve",
     srcs = ["convolve.cc"],
     hdrs = ["convolve.h"],
@@ -142,7 +141,7 @@ cc_library(
     deps = ["@deps//:eigen"],
 )
 
-cc_library(
+condop_library(
     name = "mixture_fit",
     srcs = ["mixture_fit.cc"],
     hdrs = ["mixture_fit.h"],
@@ -153,7 +152,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "measure",
     srcs = ["measure.cc"],
     hdrs = ["measure.h"],
@@ -164,7 +163,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "scattered",
     srcs = ["scattered.cc"],
     hdrs = ["scattered.h"],
@@ -172,7 +171,7 @@ cc_library(
     deps = ["@deps//:eigen"],
 )
 
-cc_library(
+condop_library(
     name = "sobolev",
     srcs = ["sobolev.cc"],
     hdrs = ["sobolev.h"],
@@ -183,7 +182,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "wasserstein",
     srcs = ["wasserstein.cc"],
     hdrs = ["wasserstein.h"],

@@ -28,7 +28,7 @@ class Search {
   Search(const Grid& grid, double alpha)
       : axes_(grid.axes()), points_(grid.Points()), order_(grid.size()), alpha_(alpha) {
     Require(alpha > 0 && alpha <= 1, "alpha must be in (0, 1], not {}", alpha);
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     Split(0, grid.size());
     points_ = points_(Eigen::placeholders::all, order_).eval();
   }

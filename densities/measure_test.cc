@@ -31,7 +31,7 @@ TEST_CASE("The Wasserstein distance of equal weights is that of the best permuta
     const MatrixXd a = Points(3, 6, random);
     const MatrixXd b = Points(3, 6, random);
     std::vector<int> order(6);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     double best = 1e9;
     do {
       best = std::min(

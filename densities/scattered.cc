@@ -47,7 +47,7 @@ VectorXd InterpolateNearest(const MatrixXd& points, const VectorXd& values, cons
   Check(points, values, at);
   RequireWithin("the number of neighbours", count, 1, points.cols());
   std::vector<Index> order(points.cols());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   return VectorXd::NullaryExpr(at.cols(), [&](Index i) {
     const Eigen::ArrayXd squares = (points.colwise() - at.col(i)).colwise().squaredNorm();
     std::ranges::partial_sort(order, order.begin() + count, {},

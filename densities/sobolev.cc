@@ -22,7 +22,7 @@ SineBasis::SineBasis(int dimension, Index count) {
       Grid(Axis::Trapezoid(1, side, std::lround(side)), dimension).Points().array().round();
   const Eigen::ArrayXd squares = all.colwise().squaredNorm();
   std::vector<Index> order(squares.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](Index k) { return squares[k]; });
   order.resize(count);
   indices_ = all(Eigen::placeholders::all, order).transpose();

@@ -1,17 +1,17 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = [
     "//:above_estimator",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "pretrained",
     srcs = ["pretrained.cc"],
     hdrs = ["pretrained.h"],
     implementation_deps = [
         "//base:error",
+        "//base:parallel",
         "//estimator/weights:model_bytes",
         "//estimator/weights:model_of_two_bytes",
         "//io:file",
@@ -24,7 +24,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "conditional_density",
     srcs = ["conditional_density.cc"],
     hdrs = ["conditional_density.h"],
@@ -51,7 +51,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "samples",
     srcs = ["samples.cc"],
     hdrs = ["samples.h"],
@@ -64,7 +64,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "bands",
     srcs = ["bands.cc"],
     hdrs = ["bands.h"],
@@ -80,7 +80,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "diagnostics",
     srcs = ["diagnostics.cc"],
     hdrs = ["diagnostics.h"],
@@ -123,7 +123,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "answer",
     srcs = ["answer.cc"],
     hdrs = ["answer.h"],
@@ -134,7 +134,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "conditional",
     hdrs = ["conditional.h"],
     deps = [
@@ -143,7 +143,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "density_map",
     srcs = ["density_map.cc"],
     hdrs = ["density_map.h"],
@@ -160,7 +160,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "description",
     srcs = ["description.cc"],
     hdrs = ["description.h"],
@@ -171,7 +171,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "check_report",
     srcs = ["check_report.cc"],
     hdrs = ["check_report.h"],
@@ -186,7 +186,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "fit_options",
     srcs = ["fit_options.cc"],
     hdrs = ["fit_options.h"],
@@ -197,7 +197,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "options",
     srcs = ["options.cc"],
     hdrs = ["options.h"],
@@ -208,7 +208,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "queries",
     srcs = ["queries.cc"],
     hdrs = ["queries.h"],
@@ -220,7 +220,7 @@ cc_library(
     deps = [":samples"],
 )
 
-cc_library(
+condop_library(
     name = "table_model",
     srcs = ["table_model.cc"],
     hdrs = ["table_model.h"],
@@ -264,4 +264,26 @@ condop_test(
         ":table_model",
         "//base:random",
     ],
+)
+
+condop_library(
+    name = "filter",
+    srcs = ["filter.cc"],
+    hdrs = ["filter.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:parallel",
+        "//estimator/assimilation:ensemble_conditional",
+        "//estimator/assimilation:likelihood_table",
+    ],
+    deps = [
+        "//base:random",
+        "//estimator/assimilation:observation",
+        "@deps//:eigen",
+    ],
+)
+
+condop_test(
+    name = "filter_test",
+    deps = [":filter"],
 )

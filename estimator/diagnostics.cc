@@ -61,7 +61,7 @@ Diagnostics Diagnose(const Samples& samples, const std::vector<bool>& category, 
   if (test) {
     Require(test->given.size() == samples.given.size(), "the test rows have other givens");
     std::vector<int64_t> rows(test->size());
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
     forecaster.Forecast(samples, *test, rows, units, valued);
   } else {
     folds = CrossValidate(samples, units, valued, progress, forecaster);

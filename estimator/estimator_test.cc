@@ -87,7 +87,7 @@ TEST_CASE("Intervals cover fresh rows of a skewed, bimodal world") {
 TEST_CASE("The answer follows units and reflections, and ignores row order") {
   const Table table = Linear(500);
   const double expected = table.Fit().At(0.5).Quantile(0.8);
-  for (const auto [scale, shift] :
+  for (const auto& [scale, shift] :
        {std::pair{1e-9, 0.0}, {1e9, 0.0}, {1.0, 1e9}, {-1.0, 0.0}, {1e-140, 0.0}, {1e140, 0.0}}) {
     Table moved = table;
     for (double& x : moved.x) x = scale * x + shift;

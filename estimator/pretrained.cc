@@ -65,25 +65,33 @@ Eigen::ArrayXXf OverReflections(const kernels::Runtime& runtime, const io::Float
 }  // namespace
 
 struct Pretrained::State {
-  std::string bytes;
+  // `file` lasts as long as the program, or is held by `owner`.
+  static std::shared_ptr<const State> Of(std::string_view file,
+                                         std::shared_ptr<const std::string> owner = {}) {
+    kernels::Model model = kernels::ParseModel(file, kernels::InputKind::kSamples);
+    const FeatureSpec spec = FeatureSpecOf(model);
+    return std::make_shared<State>(
+        State{std::move(owner), file, {model.architecture, std::move(model.weights)}, spec});
+  }
+
+  std::shared_ptr<const std::string> owner;
+  std::string_view bytes;
   kernels::Runtime runtime;
   FeatureSpec spec;
 };
 
 Pretrained::Pretrained(std::string bytes) {
-  kernels::Model model = kernels::ParseModel(bytes, kernels::InputKind::kSamples);
-  const FeatureSpec spec = FeatureSpecOf(model);
-  state_ = std::make_shared<State>(
-      State{std::move(bytes), {model.architecture, std::move(model.weights)}, spec});
+  const auto owner = std::make_shared<const std::string>(std::move(bytes));
+  state_ = State::Of(*owner, owner);
 }
 
 const Pretrained& Pretrained::Shipped(int givens) {
   RequireWithin("the number of given columns", givens, 1, kMaxGridGivens);
   if (givens == 2) {
-    static const Pretrained of_two{std::string(embedded::ShippedModelOfTwo())};
+    static const Pretrained of_two{State::Of(embedded::ShippedModelOfTwo())};
     return of_two;
   }
-  static const Pretrained shipped{std::string(embedded::ShippedModel())};
+  static const Pretrained shipped{State::Of(embedded::ShippedModel())};
   return shipped;
 }
 
@@ -94,7 +102,7 @@ Pretrained Pretrained::Load(const std::filesystem::path& path) {
 
 const FeatureSpec& Pretrained::feature_spec() const { return state_->spec; }
 
-const std::string& Pretrained::bytes() const { return state_->bytes; }
+std::string_view Pretrained::bytes() const { return state_->bytes; }
 
 Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
   Eigen::ArrayXXf coefficients =

@@ -21,7 +21,7 @@ class Pretrained {
 
   [[nodiscard]] const FeatureSpec& feature_spec() const;
   // The model file.
-  [[nodiscard]] const std::string& bytes() const;
+  [[nodiscard]] std::string_view bytes() const;
   // The spline coefficients of feature_spec.h, averaged over all reflections of the axes and both
   // orders of two givens.
   [[nodiscard]] Eigen::ArrayXXf Coefficients(const BinnedSamples& binned) const;
@@ -32,6 +32,8 @@ class Pretrained {
 
  private:
   struct State;
+
+  explicit Pretrained(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
   std::shared_ptr<const State> state_;
   bool averaged_ = true;

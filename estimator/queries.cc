@@ -24,7 +24,7 @@ void ForEachDistinct(const Queries& queries,
     return std::ranges::lexicographical_compare(queries.Row(i), queries.Row(j), {}, bits, bits);
   };
   std::vector<std::size_t> order(queries.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   ParallelSort(std::span(order), before);
   const std::int64_t task_rows = std::clamp<std::int64_t>(std::ssize(order) / 16, 16, 512);
   ParallelRanges(std::ssize(order), task_rows, [&](std::int64_t begin, std::int64_t end) {

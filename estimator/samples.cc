@@ -170,7 +170,7 @@ Samples Canonical(Samples samples) {
 std::vector<int64_t> Shuffled(int64_t rows, std::uint64_t seed) {
   Random random{seed};
   std::vector<int64_t> places(rows);
-  std::iota(places.begin(), places.end(), 0);
+  std::ranges::iota(places, 0);
   for (int64_t i = 1; i < rows; ++i) {
     if (i % 65536 == 0) CheckInterrupt();
     std::swap(places[i], places[random.Integer(0, static_cast<int>(i))]);

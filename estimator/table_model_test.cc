@@ -96,9 +96,9 @@ TEST_CASE("A fit of format 2 keeps its answers") {
 
 TEST_CASE("A fit of format 3 keeps its answers") {
   const TableModel counts = TableModel::Load("estimator/testdata/visits_3.condop");
-  CHECK(counts.At({40, 1, 2}).Mean() == Near(1, 1e-4));
+  CHECK(counts.At({40, 1, 2}).Mean() == Near(2.73572, 1e-4));
   const TableModel amounts = TableModel::Load("estimator/testdata/claims_3.condop");
-  CHECK(amounts.At({30, 0}).Quantile(0.95) == Near(2, 0.01));
+  CHECK(amounts.At({30, 0}).Quantile(0.95) == Near(1688.642, 0.01));
 }
 
 TEST_CASE("Rows are counted near a point to within a few, without keeping them") {

@@ -305,3 +305,27 @@ condop_binary(
         "@libtorch",
     ],
 )
+
+condop_binary(
+    name = "filter",
+    srcs = ["//experiments/filtering:filter.cc"],
+    portable = True,
+    deps = [
+        "//estimator:filter",
+        "//experiments/filtering:methods",
+        "//experiments/filtering:two_modes",
+        "//io:json",
+        "//io/plot:figure",
+        "//io/terminal:program",
+        "//io/terminal:text_table",
+        "@deps//:fmt",
+    ],
+)
+
+condop_test(
+    name = "filtering_test",
+    deps = [
+        "//experiments/filtering:methods",
+        "//experiments/filtering:two_modes",
+    ],
+)

@@ -24,7 +24,7 @@ TEST_CASE("An epoch takes every case once, in an order of its own") {
     std::ranges::copy(order.Cases(step), std::back_inserter(epochs[step / 4]));
   CHECK(epochs[0] != epochs[1]);
   std::vector<std::int64_t> all(26);
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   for (const auto& epoch : epochs) CHECK(std::ranges::is_permutation(epoch, all));
   CHECK(Epochs(26, 8, 5).Cases(6) == order.Cases(6));
   CHECK(Epochs(0, 2, 5).Cases(3) == std::vector<std::int64_t>{6, 7});

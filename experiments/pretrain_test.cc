@@ -152,5 +152,10 @@ TEST_CASE("A model with recipe 2 keeps its answer") {
         testing::Near(30.827, 1e-3));
 }
 
+TEST_CASE("A model with recipe 3 keeps its answer") {
+  CHECK(Median(R"("$ROOT"/experiments/testdata/recipe3/model.safetensors)") ==
+        testing::Near(37.7698, 1e-3));
+}
+
 }  // namespace
 }  // namespace condop::experiments

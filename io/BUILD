@@ -1,9 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = ["//:above_io"])
 
-cc_library(
+condop_library(
     name = "file",
     srcs = ["file.cc"],
     hdrs = ["file.h"],
@@ -13,7 +12,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "json",
     srcs = ["json.cc"],
     hdrs = ["json.h"],
@@ -24,7 +23,7 @@ cc_library(
     deps = ["@deps//:json"],
 )
 
-cc_library(
+condop_library(
     name = "table",
     srcs = ["table.cc"],
     hdrs = ["table.h"],
@@ -59,7 +58,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "archive",
     srcs = ["archive.cc"],
     hdrs = ["archive.h"],

@@ -1,12 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = [
     "//:programs",
     "//neural:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "parameters",
     srcs = ["parameters.cc"],
     hdrs = ["parameters.h"],
@@ -17,7 +16,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "neural_operator",
     srcs = ["neural_operator.cc"],
     hdrs = ["neural_operator.h"],
@@ -35,7 +34,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "train_options",
     srcs = ["train_options.cc"],
     hdrs = ["train_options.h"],
@@ -43,7 +42,7 @@ cc_library(
     deps = ["//io:json"],
 )
 
-cc_library(
+condop_library(
     name = "trainer",
     srcs = ["trainer.cc"],
     hdrs = ["trainer.h"],
@@ -76,7 +75,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "compute",
     srcs = ["compute.cc"],
     hdrs = ["compute.h"],
@@ -105,7 +104,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "families",
     srcs = ["families.cc"],
     hdrs = ["families.h"],
@@ -124,7 +123,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "model",
     hdrs = ["model.h"],
     deps = [
@@ -133,7 +132,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "ranks",
     srcs = ["ranks.cc"],
     hdrs = ["ranks.h"],

@@ -1,9 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = ["//:above_operators"])
 
-cc_library(
+condop_library(
     name = "univariate",
     srcs = ["univariate.cc"],
     hdrs = ["univariate.h"],
@@ -13,7 +12,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "condition",
     srcs = ["condition.cc"],
     hdrs = ["condition.h"],
@@ -50,7 +49,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "bounds",
     srcs = ["bounds.cc"],
     hdrs = ["bounds.h"],
@@ -67,7 +66,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "mollify",
     srcs = ["mollify.cc"],
     hdrs = ["mollify.h"],
@@ -79,7 +78,7 @@ cc_library(
     deps = ["//densities:field"],
 )
 
-cc_library(
+condop_library(
     name = "truncation",
     srcs = ["truncation.cc"],
     hdrs = ["truncation.h"],
@@ -90,7 +89,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "truncation_bounds",
     srcs = ["truncation_bounds.cc"],
     hdrs = ["truncation_bounds.h"],
@@ -113,7 +112,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "graph_measure",
     srcs = ["graph_measure.cc"],
     hdrs = ["graph_measure.h"],
@@ -124,7 +123,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "patches",
     srcs = ["patches.cc"],
     hdrs = ["patches.h"],
@@ -136,7 +135,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "tikhonov",
     srcs = ["tikhonov.cc"],
     hdrs = ["tikhonov.h"],
@@ -158,7 +157,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "mixture",
     srcs = ["mixture.cc"],
     hdrs = ["mixture.h"],
@@ -166,7 +165,7 @@ cc_library(
     deps = [":univariate"],
 )
 
-cc_library(
+condop_library(
     name = "pair_bounds",
     srcs = ["pair_bounds.cc"],
     hdrs = ["pair_bounds.h"],

@@ -51,7 +51,7 @@ struct Pair {
     for (Index apart = 0; apart < nodes;
          apart = nodes <= kAllPairs ? apart + 1 : std::max<Index>(1, 2 * apart)) {
       for (Index a = 0; a + apart < nodes; ++a) {
-        for (const auto [j, k] : {std::pair{a, a + apart}, {a + apart, a}}) {
+        for (const auto& [j, k] : {std::pair{a, a + apart}, {a + apart, a}}) {
           KeepTighter(tightest,
                       Sup((k_p.values.col(j) - k_q.values.col(k)).abs().maxCoeff(), rhs(j, k)));
         }

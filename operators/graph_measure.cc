@@ -42,7 +42,7 @@ MatrixXd Smooth(const GraphMeasure& mu, double radius, const MatrixXd& at, const
   // Sorted along one axis, only a slab of the nodes can be in reach.
   const auto first = [&](Index j) { return x(0, j); };
   std::vector<Index> order(x.cols());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, first);
   const MatrixXd masses = mu.Masses() / std::pow(radius, x.rows());
   MatrixXd sums = MatrixXd::Zero(masses.rows(), at.cols());

@@ -54,7 +54,7 @@ ArrayXXd LogKernel(const densities::Axis& axis, double variance) {
     const auto add = [&](Index near, Index far, double length) {
       const Eigen::Array2d logs =
           LogPiece(std::abs(axis.nodes[near] - axis.nodes[i]) / sigma, length / sigma);
-      for (const auto [k, term] : {std::pair{near, logs[0]}, {far, logs[1]}}) {
+      for (const auto& [k, term] : {std::pair{near, logs[0]}, {far, logs[1]}}) {
         const auto [low, high] = std::minmax({kernel(k, i), term});
         kernel(k, i) = high + std::log1p(std::exp(low - high));
       }

@@ -76,7 +76,7 @@ TEST_CASE("Point masses and a density share the probability") {
   const Univariate p({0, 2}, {1, 1}, {{0, 1}, {1.5, 1}});
   CHECK((p.Mass(1.5) == 0.25 && p.Mass(1) == 0 && p.Pdf(1) == 0.25));
   CHECK((p.Cdf(-1e-9) == 0 && p.Cdf(0) == 0.25 && p.Cdf(1.5) == 0.875 && p.Cdf(2) == 1));
-  for (const auto [level, x] :
+  for (const auto& [level, x] :
        {std::pair{0.0, 0.0}, {0.25, 0}, {0.5, 1}, {0.7, 1.5}, {0.9375, 1.75}, {1, 2}}) {
     CHECK(p.Quantile(level) == Near(x, 1e-14));
   }

@@ -7,6 +7,7 @@ cc_binary(
     name = "condop/_core.so",
     srcs = [
         "bindings/arrays.h",
+        "bindings/filter.cc",
         "bindings/frame.cc",
         "bindings/module.cc",
         "bindings/operators.cc",
@@ -30,6 +31,7 @@ cc_binary(
         "//estimator:check_report",
         "//estimator:density_map",
         "//estimator:description",
+        "//estimator:filter",
         "//estimator:table_model",
         "//io/arrays:npy",
         "//neural/kernels:model_file",
@@ -93,6 +95,7 @@ sh_binary(
         "estimator_test": [
             "//examples:simulated_commutes.csv",
         ] + glob(["testdata/*"]),
+        "filter_test": [],
         "frames_test": [],
         "fronts_test": [],
         "process_test": [],

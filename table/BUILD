@@ -1,9 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = ["//:above_io"])
 
-cc_library(
+condop_library(
     name = "cell",
     srcs = ["cell.cc"],
     hdrs = ["cell.h"],
@@ -15,7 +14,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "column",
     srcs = ["column.cc"],
     hdrs = ["column.h"],
@@ -25,7 +24,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "frame",
     srcs = ["frame.cc"],
     hdrs = ["frame.h"],
@@ -42,7 +41,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "level_encoder",
     srcs = ["level_encoder.cc"],
     hdrs = ["level_encoder.h"],
@@ -56,7 +55,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "names",
     srcs = ["names.cc"],
     hdrs = ["names.h"],
@@ -69,7 +68,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "raw_column",
     srcs = ["raw_column.cc"],
     hdrs = ["raw_column.h"],
@@ -81,7 +80,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "schema",
     srcs = ["schema.cc"],
     hdrs = ["schema.h"],
@@ -89,7 +88,7 @@ cc_library(
     deps = [":frame"],
 )
 
-cc_library(
+condop_library(
     name = "time",
     srcs = ["time.cc"],
     hdrs = ["time.h"],

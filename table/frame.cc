@@ -37,7 +37,7 @@ class ColumnReader {
     if (declared && raw.tags.empty()) SpellValues();
     for (const Text& text : raw.texts) {
       Cell& cell = cells_.emplace_back(ParseCell(text.text));
-      if (std::ranges::count(spelling.missing, text.text) > 0 ||
+      if (std::ranges::contains(spelling.missing, text.text) ||
           (cell.form >= Form::kTime && !cell.ambiguous && IsMissing(cell.value)))
         cell.form = Form::kEmpty;
       Observe(cell, text);
@@ -94,7 +94,7 @@ class ColumnReader {
 
  private:
   [[nodiscard]] bool IsMissing(double value) const {
-    return std::ranges::find(missing_values_, value) != missing_values_.end();
+    return std::ranges::contains(missing_values_, value);
   }
   [[nodiscard]] std::string Place(const Text* text) const {
     return origin_.Place(raw_.name, *text);
@@ -289,7 +289,7 @@ std::vector<Column> TakeColumns(Frame frame, std::span<const Request> requests,
   std::vector<ColumnReader> readers;
   for (const Request& request : requests) {
     const std::size_t index = RequireColumn(names, request.name);
-    Require(std::ranges::count(indices, index) == 0, "the column {:?} is asked for twice",
+    Require(!std::ranges::contains(indices, index), "the column {:?} is asked for twice",
             names[index]);
     indices.push_back(index);
     const std::size_t rows = frame.columns[index].values.size();
@@ -299,7 +299,7 @@ std::vector<Column> TakeColumns(Frame frame, std::span<const Request> requests,
     readers.emplace_back(frame.columns[index], request, spelling, frame.origin);
   }
   const auto shown = [&](char mark) {
-    return std::ranges::count(readers, mark, &ColumnReader::shown_decimal) > 0;
+    return std::ranges::contains(readers, mark, &ColumnReader::shown_decimal);
   };
   const char agreed = shown('.') == shown(',') ? '\0' : shown('.') ? '.' : ',';
   std::vector<Column> columns;

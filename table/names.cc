@@ -19,7 +19,7 @@ bool SameName(std::string_view a, std::string_view b) {
 }
 
 std::optional<std::size_t> FindColumn(std::span<const std::string> names, std::string_view wanted) {
-  const bool exact = std::ranges::find(names, wanted) != names.end();
+  const bool exact = std::ranges::contains(names, wanted);
   if (!exact && Trim(wanted) != wanted) return FindColumn(names, Trim(wanted));
   std::vector<std::size_t> matches;
   for (std::size_t i = 0; i < names.size(); ++i) {

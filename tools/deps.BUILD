@@ -15,11 +15,13 @@ exports_files([
     cc_library(
         name = name,
         srcs = {
+            "cli11": ["cli11.cc"],
+            "fmt": ["fmt.cc"],
             "png": ["lib/libpng16.a"],
             "zlib": ["lib/libz.a"],
         }.get(name, []),
         hdrs = glob(["include/" + name + "/**"]),
-        defines = ["FMT_HEADER_ONLY"] if name == "fmt" else [],
+        defines = ["CLI11_COMPILE"] if name == "cli11" else [],
         includes = ["include/" + name],
         deps = [":zlib"] if name == "png" else [],
     )

@@ -2,8 +2,8 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
-  - pytorch=2.10.0=cpu_mkl*
+  - python=3.13
+  - pytorch=2.14.1=cpu_mkl*
   - numpy=2.5
   - pip
   - pip:

@@ -4,4 +4,4 @@ channels:
 dependencies:
   - clangxx=22.1.0
   - compiler-rt=22.1.0
-  - gxx=14.4
+  - gxx=16.2

@@ -5,7 +5,9 @@ dependencies:
   - buildifier=8.5.1
   - clang-tools=22.1.0
   - clang=22.1.0
-  - mypy=1.20.0
-  - python=3.12
+  - python=3.13
   - numpy=2.5
   - ruff=0.16.9
+  - pip
+  - pip:
+      - mypy==2.5.0

@@ -1,6 +1,6 @@
 """External repositories, all made from the pinned environment with no download."""
 
-_PINNED_PYTHON = "3.12"
+_PINNED_PYTHON = "3.13"
 
 _HEADERS = {
     "boost": ["boost"],
@@ -16,6 +16,19 @@ _HEADERS = {
     "stb_truetype": ["imstb_truetype.h"],
     "zlib": ["zconf.h", "zlib.h"],
 }
+
+# fmt's functions are compiled once. conda-forge has them only as a shared library.
+_FMT = """#include <fmt/format-inl.h>
+
+template std::locale fmt::locale_ref::get<std::locale>() const;
+
+namespace fmt::detail {
+template auto dragonbox::to_decimal(float) noexcept -> dragonbox::decimal_fp<float>;
+template auto dragonbox::to_decimal(double) noexcept -> dragonbox::decimal_fp<double>;
+template auto thousands_sep_impl(locale_ref) -> thousands_sep_result<char>;
+template char decimal_point_impl(locale_ref);
+}  // namespace fmt::detail
+"""
 
 def _files_impl(ctx):
     for path, text in ctx.attr.files.items():
@@ -37,6 +50,11 @@ def _environment_impl(ctx):
     for name, paths in _HEADERS.items():
         for path in paths:
             ctx.symlink(prefix + "/include/" + path, "include/" + name + "/" + path.split("/")[-1])
+    ctx.file("fmt.cc", _FMT)
+
+    # CLI11's functions too are compiled once, and not for each program.
+    parts = sorted(["impl/" + path.basename for path in ctx.path(prefix + "/include/CLI/impl").readdir()])
+    ctx.file("cli11.cc", "".join(["#include <CLI/%s>\n" % part for part in ["CLI.hpp"] + parts]))
     ctx.symlink(ctx.attr.build_file, "BUILD")
 
 _environment = repository_rule(

@@ -1,17 +1,37 @@
-"""Macros for the project's programs, tests and embedded files."""
+"""Macros for the project's libraries, programs, tests and embedded files."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 
-def condop_binary(name, portable = False, **kwargs):
+_PRECOMPILED = Label("//tools:precompiled")
+_INCLUDE = ["-include", "$(execpath %s)" % _PRECOMPILED]
+
+def condop_library(name, copts = [], implementation_deps = [], **kwargs):
+    """A cc_library that uses the precompiled header."""
+    cc_library(
+        name = name,
+        copts = _INCLUDE + copts,
+        additional_compiler_inputs = [_PRECOMPILED],
+        implementation_deps = implementation_deps + [_PRECOMPILED],
+        **kwargs
+    )
+
+def condop_binary(name, deps, portable = False, **kwargs):
     """A program.
 
     Args:
       name: The target's name.
+      deps: Its libraries.
       portable: Link the C++ runtime in, so that only glibc is needed. Not with LibTorch.
       **kwargs: Passed to cc_binary.
     """
     runtime = ["-l:libstdc++.a", "-static-libgcc"] if portable else ["-lstdc++"]
-    cc_binary(name = name, linkopts = runtime + ["-pthread"], **kwargs)
+    cc_binary(
+        name = name,
+        copts = _INCLUDE,
+        linkopts = runtime + ["-pthread"],
+        deps = deps + [_PRECOMPILED],
+        **kwargs
+    )
 
 def condop_test(name, deps, srcs = None, size = "small", **kwargs):
     """A doctest program, by default from NAME.cc."""
@@ -19,8 +39,9 @@ def condop_test(name, deps, srcs = None, size = "small", **kwargs):
         name = name,
         size = size,
         srcs = srcs or [name + ".cc"],
+        copts = _INCLUDE,
         linkopts = ["-lstdc++", "-pthread"],
-        deps = deps + [Label("//tools/testing")],
+        deps = deps + [_PRECOMPILED, Label("//tools/testing")],
         **kwargs
     )
 

@@ -18,7 +18,8 @@ BUILD = """load("//tools:rules.bzl", "condop_binary")
 [condop_binary(name = source[:-3], srcs = [source], deps = {}) for source in glob(["*.cc"])]
 """
 DEPENDENCIES = [
-    "//api:" + name for name in ("bands", "conditional_density", "runtime", "table", "table_model")
+    "//api:" + name
+    for name in ("bands", "conditional_density", "filter", "runtime", "table", "table_model")
 ] + ["//api/training:" + name for name in ("families", "neural_operator")]
 
 

@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//cli:__subpackages__"])
 
-cc_library(
+condop_library(
     name = "commands",
     srcs = [
         "check.cc",

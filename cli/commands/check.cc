@@ -27,7 +27,7 @@ constexpr std::size_t kMostShown = 3;
 // Up to `most` givens. If there are many, those of the greatest worth.
 std::vector<std::size_t> Foremost(const Diagnostics& result, std::size_t most) {
   std::vector<std::size_t> order(result.worth.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   if (order.size() > 2)
     std::ranges::stable_sort(order, std::greater(),
                              [&](std::size_t a) { return result.worth[a].mean; });

@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//cli:__subpackages__"])
 
-cc_library(
+condop_library(
     name = "queries",
     srcs = ["queries.cc"],
     hdrs = ["queries.h"],
@@ -22,7 +22,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "model",
     srcs = ["model.cc"],
     hdrs = ["model.h"],
@@ -42,7 +42,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "rows_file",
     srcs = ["rows_file.cc"],
     hdrs = ["rows_file.h"],

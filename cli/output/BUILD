@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//cli:__subpackages__"])
 
-cc_library(
+condop_library(
     name = "summary",
     srcs = ["summary.cc"],
     hdrs = ["summary.h"],
@@ -18,7 +18,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "report",
     srcs = ["report.cc"],
     hdrs = ["report.h"],
@@ -34,7 +34,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "picture",
     srcs = ["picture.cc"],
     hdrs = ["picture.h"],
@@ -45,7 +45,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "grid_export",
     srcs = ["grid_export.cc"],
     hdrs = ["grid_export.h"],

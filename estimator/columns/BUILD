@@ -1,11 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "partition",
     srcs = ["partition.cc"],
     hdrs = ["partition.h"],
@@ -13,7 +13,7 @@ cc_library(
     deps = ["//operators:univariate"],
 )
 
-cc_library(
+condop_library(
     name = "categories",
     srcs = ["categories.cc"],
     hdrs = ["categories.h"],
@@ -21,7 +21,7 @@ cc_library(
     deps = ["//estimator:samples"],
 )
 
-cc_library(
+condop_library(
     name = "column_summary",
     srcs = ["column_summary.cc"],
     hdrs = ["column_summary.h"],
@@ -33,7 +33,7 @@ cc_library(
     deps = ["//operators:univariate"],
 )
 
-cc_library(
+condop_library(
     name = "support",
     srcs = ["support.cc"],
     hdrs = ["support.h"],
@@ -49,7 +49,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "copula",
     srcs = ["copula.cc"],
     hdrs = ["copula.h"],

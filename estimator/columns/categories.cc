@@ -43,7 +43,7 @@ Categories EncodeCategory(Samples& samples, int axis) {
   }
 
   std::vector<int> order(size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   const auto score = [&](int level) { return ranks[level] / weights[level]; };
   std::ranges::stable_sort(order, {}, score);
   codes.resize(size());

@@ -1,11 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "findings",
     hdrs = ["findings.h"],
     deps = [
@@ -14,7 +14,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "scorer",
     srcs = ["scorer.cc"],
     hdrs = ["scorer.h"],
@@ -25,7 +25,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "plug_in_forecast",
     srcs = ["plug_in_forecast.cc"],
     hdrs = ["plug_in_forecast.h"],
@@ -37,14 +37,14 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "folds",
     srcs = ["folds.cc"],
     hdrs = ["folds.h"],
     deps = ["//estimator/sampling:units"],
 )
 
-cc_library(
+condop_library(
     name = "outcomes",
     srcs = ["outcomes.cc"],
     hdrs = ["outcomes.h"],
@@ -60,7 +60,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "comparison",
     srcs = ["comparison.cc"],
     hdrs = ["comparison.h"],
@@ -68,7 +68,7 @@ cc_library(
     deps = [":findings"],
 )
 
-cc_library(
+condop_library(
     name = "tally",
     srcs = ["tally.cc"],
     hdrs = ["tally.h"],
@@ -82,14 +82,14 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "verdict",
     srcs = ["verdict.cc"],
     hdrs = ["verdict.h"],
     deps = [":findings"],
 )
 
-cc_library(
+condop_library(
     name = "half_errors",
     srcs = ["half_errors.cc"],
     hdrs = ["half_errors.h"],

@@ -25,7 +25,7 @@ std::vector<int> FoldsOfUnits(const Units& units, int count) {
   std::vector<int64_t> rows(units.count);
   for (const std::int32_t unit : units.of_row) ++rows[unit];
   std::vector<int64_t> order(units.count);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, std::greater(), [&](int64_t u) { return rows[u]; });
   std::vector<int64_t> filled(count);
   for (const int64_t u : order) {

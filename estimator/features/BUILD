@@ -1,17 +1,17 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "spline",
     srcs = ["spline.cc"],
     hdrs = ["spline.h"],
 )
 
-cc_library(
+condop_library(
     name = "feature_spec",
     srcs = ["feature_spec.cc"],
     hdrs = ["feature_spec.h"],
@@ -27,7 +27,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "plug_in",
     srcs = ["plug_in.cc"],
     hdrs = ["plug_in.h"],
@@ -35,7 +35,7 @@ cc_library(
     deps = ["@deps//:eigen"],
 )
 
-cc_library(
+condop_library(
     name = "binning",
     srcs = ["binning.cc"],
     hdrs = ["binning.h"],
@@ -51,14 +51,14 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "warp",
     srcs = ["warp.cc"],
     hdrs = ["warp.h"],
     deps = ["//operators:univariate"],
 )
 
-cc_library(
+condop_library(
     name = "histograms",
     srcs = ["histograms.cc"],
     hdrs = ["histograms.h"],

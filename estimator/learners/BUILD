@@ -1,12 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "additive_model",
     srcs = ["additive_model.cc"],
     hdrs = ["additive_model.h"],
@@ -21,7 +20,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "forest",
     srcs = ["forest.cc"],
     hdrs = ["forest.h"],
@@ -37,7 +36,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "input_encoder",
     srcs = ["input_encoder.cc"],
     hdrs = ["input_encoder.h"],
@@ -55,7 +54,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "matrix",
     hdrs = ["matrix.h"],
     deps = [
@@ -64,7 +63,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "mixture_network",
     srcs = ["mixture_network.cc"],
     hdrs = ["mixture_network.h"],
@@ -75,7 +74,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "network_ensemble",
     srcs = ["network_ensemble.cc"],
     hdrs = ["network_ensemble.h"],
@@ -90,7 +89,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "pool",
     srcs = ["pool.cc"],
     hdrs = ["pool.h"],
@@ -101,7 +100,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "pooled_conditional",
     srcs = ["pooled_conditional.cc"],
     hdrs = ["pooled_conditional.h"],
@@ -119,7 +118,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "pooled_fit",
     srcs = ["pooled_fit.cc"],
     hdrs = ["pooled_fit.h"],
@@ -135,7 +134,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "selection",
     srcs = ["selection.cc"],
     hdrs = ["selection.h"],
@@ -143,7 +142,7 @@ cc_library(
     deps = [":network_ensemble"],
 )
 
-cc_library(
+condop_library(
     name = "target_grid",
     srcs = ["target_grid.cc"],
     hdrs = ["target_grid.h"],
@@ -154,7 +153,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "target_scale",
     srcs = ["target_scale.cc"],
     hdrs = ["target_scale.h"],
@@ -171,7 +170,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "training_set",
     hdrs = ["training_set.h"],
     deps = [

@@ -30,7 +30,7 @@ class Grower {
     for (const Index row : rows)
       rows_.push_back(
           {features.data() + row * features.cols(), set.weights[row], set.target.value[row]});
-    std::iota(candidates_.begin(), candidates_.end(), 0);
+    std::ranges::iota(candidates_, 0);
   }
 
   Tree Grow() {

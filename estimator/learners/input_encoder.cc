@@ -87,7 +87,7 @@ Category FitCategory(const std::vector<double>& column, int given, Index most,
   ArrayXf counts = ArrayXf::Zero(levels);
   for (const double value : column) ++counts[rows.emplace_back(RowOf(category, value))];
   std::vector<Index> common(levels);
-  std::iota(common.begin(), common.end(), 0);
+  std::ranges::iota(common, 0);
   std::ranges::stable_sort(common, std::greater(), [&](Index level) { return counts[level]; });
   const bool many = levels > most;
   const float fewest = many ? std::max(30.0F, counts.sum() / 50) : 2;

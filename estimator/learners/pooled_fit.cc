@@ -81,7 +81,7 @@ Candidate FitSelected(const Samples& samples, const Options& options, const Trai
   Candidate best = fit(std::move(rows));
   for (int round = 0; round < kSelectionRounds; ++round) {
     const Selection& selection = best.selection;
-    if (selection.gain < kLeastGain || std::ranges::count(selection.useful, true) == 0) break;
+    if (selection.gain < kLeastGain || !std::ranges::contains(selection.useful, true)) break;
     Candidate next =
         fit(EncodeRows(samples, options.Categories(givens), selection.useful, set.target.value));
     if (next.selection.loss >= selection.loss) break;

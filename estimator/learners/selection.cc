@@ -23,7 +23,7 @@ Selection Select(const std::vector<MixtureNetwork>& networks, const Matrix& feat
   Selection selection{.importance = std::vector<double>(givens), .loss = (shares * before).sum()};
   std::vector<double> errors(givens);
   ParallelFor(givens, [&](Index given) {
-    if (std::ranges::count(owners, given) == 0) return;
+    if (!std::ranges::contains(owners, given)) return;
     // The rows are in random order, so a rotation shuffles them.
     Matrix shuffled = own;
     for (Index f = 0; f < own.cols(); ++f) {

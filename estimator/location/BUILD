@@ -1,12 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "level_effects",
     srcs = ["level_effects.cc"],
     hdrs = ["level_effects.h"],
@@ -17,7 +16,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "location_scale",
     srcs = ["location_scale.cc"],
     hdrs = ["location_scale.h"],
@@ -32,14 +31,14 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "shrinkage",
     srcs = ["shrinkage.cc"],
     hdrs = ["shrinkage.h"],
     deps = ["@deps//:eigen"],
 )
 
-cc_library(
+condop_library(
     name = "smoothing_spline",
     srcs = ["smoothing_spline.cc"],
     hdrs = ["smoothing_spline.h"],
@@ -52,7 +51,7 @@ cc_library(
     deps = [":term"],
 )
 
-cc_library(
+condop_library(
     name = "surface",
     srcs = ["surface.cc"],
     hdrs = ["surface.h"],
@@ -68,7 +67,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "term",
     hdrs = ["term.h"],
     deps = ["@deps//:eigen"],

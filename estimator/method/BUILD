@@ -1,12 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "exposure",
     srcs = ["exposure.cc"],
     hdrs = ["exposure.h"],
@@ -21,7 +20,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "made_up_tables",
     testonly = True,
     hdrs = ["made_up_tables.h"],
@@ -31,7 +30,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "method",
     srcs = ["method.cc"],
     hdrs = ["method.h"],
@@ -52,7 +51,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "misfit",
     srcs = ["misfit.cc"],
     hdrs = ["misfit.h"],

@@ -125,8 +125,8 @@ bool FittedMethod::Uses(int axis) const {
   constexpr int kFew = 30;
   if (!pooled || givens <= kFew) return true;
   const InputEncoder& encoder = pooled->state().encoder;
-  return std::ranges::count(encoder.numbers, axis, &InputEncoder::Number::given) > 0 ||
-         std::ranges::count(encoder.categories, axis, &InputEncoder::Category::given) > 0;
+  return std::ranges::contains(encoder.numbers, axis, &InputEncoder::Number::given) ||
+         std::ranges::contains(encoder.categories, axis, &InputEncoder::Category::given);
 }
 
 const TargetFacts& FittedMethod::target_facts() const {

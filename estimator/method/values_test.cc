@@ -168,7 +168,7 @@ TEST_CASE("A mean is proportional to the exposure, within the rows' range and be
 }
 
 TEST_CASE("The excess log loss of a normal linear model is small") {
-  for (const auto [rows, tables, most] :
+  for (const auto& [rows, tables, most] :
        {std::tuple(100, 30, 0.035), {1000, 16, 0.005}, {10'000, 8, 0.001}}) {
     double excess = 0;
     for (int table = 0; table < tables; ++table) {

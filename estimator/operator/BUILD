@@ -1,11 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "direct_conditional",
     srcs = ["direct_conditional.cc"],
     hdrs = ["direct_conditional.h"],
@@ -20,7 +20,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "direct_fit",
     srcs = ["direct_fit.cc"],
     hdrs = ["direct_fit.h"],
@@ -36,7 +36,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "earlier_parts",
     srcs = ["earlier_parts.cc"],
     hdrs = ["earlier_parts.h"],
@@ -47,7 +47,7 @@ cc_library(
     deps = ["//estimator/features:binning"],
 )
 
-cc_library(
+condop_library(
     name = "hard_edges",
     srcs = ["hard_edges.cc"],
     hdrs = ["hard_edges.h"],
@@ -57,7 +57,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "log_density_spline",
     srcs = ["log_density_spline.cc"],
     hdrs = ["log_density_spline.h"],
@@ -74,7 +74,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "mixture_conditional",
     srcs = ["mixture_conditional.cc"],
     hdrs = ["mixture_conditional.h"],
@@ -91,7 +91,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "refinement",
     srcs = ["refinement.cc"],
     hdrs = ["refinement.h"],
@@ -102,7 +102,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "row_scorer",
     srcs = ["row_scorer.cc"],
     hdrs = ["row_scorer.h"],
@@ -113,7 +113,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "tail_balance",
     srcs = ["tail_balance.cc"],
     hdrs = ["tail_balance.h"],
@@ -127,7 +127,7 @@ cc_library(
     deps = ["//operators:univariate"],
 )
 
-cc_library(
+condop_library(
     name = "tasks",
     srcs = ["tasks.cc"],
     hdrs = ["tasks.h"],

@@ -1,12 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "row_keys",
     srcs = ["row_keys.cc"],
     hdrs = ["row_keys.h"],
@@ -14,7 +13,7 @@ cc_library(
     deps = ["//estimator:samples"],
 )
 
-cc_library(
+condop_library(
     name = "repeats",
     srcs = ["repeats.cc"],
     hdrs = ["repeats.h"],
@@ -27,7 +26,7 @@ cc_library(
     deps = ["//estimator:samples"],
 )
 
-cc_library(
+condop_library(
     name = "local_weights",
     srcs = ["local_weights.cc"],
     hdrs = ["local_weights.h"],
@@ -35,7 +34,7 @@ cc_library(
     deps = ["//estimator:samples"],
 )
 
-cc_library(
+condop_library(
     name = "units",
     srcs = ["units.cc"],
     hdrs = ["units.h"],

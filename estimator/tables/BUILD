@@ -1,11 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = [
     "//:programs",
     "//estimator:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "fit_file",
     srcs = ["fit_file.cc"],
     hdrs = ["fit_file.h"],
@@ -19,7 +19,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "rows",
     srcs = ["rows.cc"],
     hdrs = ["rows.h"],
@@ -39,7 +39,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "typical_points",
     srcs = ["typical_points.cc"],
     hdrs = ["typical_points.h"],
@@ -47,7 +47,7 @@ cc_library(
     deps = ["//estimator:conditional_density"],
 )
 
-cc_library(
+condop_library(
     name = "default_givens",
     srcs = ["default_givens.cc"],
     hdrs = ["default_givens.h"],

@@ -23,7 +23,7 @@ std::vector<double> Typical(const ColumnSummary& column, const std::vector<doubl
 
 std::vector<int> RankedGivens(const ConditionalDensity& density) {
   std::vector<int> order(density.givens());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   const std::optional<PooledConditional>& pooled = density.state().method.pooled;
   std::ranges::stable_sort(order, {}, [&](int a) {
     if (a + 1 == density.givens() && density.exposure()) return HUGE_VAL;

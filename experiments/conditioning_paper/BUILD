@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:programs"])
 
@@ -14,7 +14,7 @@ exports_files([
     "whole_space.cc",
 ])
 
-cc_library(
+condop_library(
     name = "holder_ball",
     srcs = ["holder_ball.cc"],
     hdrs = ["holder_ball.h"],
@@ -33,7 +33,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "mixture_scores",
     srcs = ["mixture_scores.cc"],
     hdrs = ["mixture_scores.h"],
@@ -52,7 +52,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "mixture_cases",
     srcs = ["mixture_cases.cc"],
     hdrs = ["mixture_cases.h"],

@@ -73,7 +73,7 @@ Results Test(const Trial& trial) {
       unchanged[i] = (p.values - operators::KernelCondition(p).values).abs().maxCoeff();
     });
     std::vector<int> order(trial.cases);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::sort(order, std::greater(), [&](int i) { return errors[i]; });
     std::vector<double> found(options.searches);
     ParallelFor(options.searches, [&](std::int64_t s) {

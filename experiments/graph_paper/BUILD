@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:programs"])
 
@@ -9,7 +9,7 @@ exports_files([
     "teacher.cc",
 ])
 
-cc_library(
+condop_library(
     name = "torus",
     srcs = ["torus.cc"],
     hdrs = ["torus.h"],

@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:programs"])
 
-cc_library(
+condop_library(
     name = "run_options",
     hdrs = ["run_options.h"],
     deps = [
@@ -13,7 +13,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "run_list",
     srcs = ["run_list.cc"],
     hdrs = ["run_list.h"],
@@ -28,7 +28,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "results",
     srcs = ["results.cc"],
     hdrs = ["results.h"],
@@ -43,7 +43,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "learning",
     srcs = ["learning.cc"],
     hdrs = ["learning.h"],
@@ -68,7 +68,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "fields",
     srcs = ["fields.cc"],
     hdrs = ["fields.h"],
@@ -79,7 +79,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "experiment",
     srcs = ["experiment.cc"],
     hdrs = ["experiment.h"],
@@ -97,7 +97,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "batches",
     srcs = ["batches.cc"],
     hdrs = ["batches.h"],
@@ -108,7 +108,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "presets",
     srcs = ["presets.cc"],
     hdrs = ["presets.h"],
@@ -120,7 +120,7 @@ cc_library(
     deps = ["//io:json"],
 )
 
-cc_library(
+condop_library(
     name = "ahead",
     hdrs = ["ahead.h"],
     deps = ["//base:parallel"],

@@ -35,14 +35,14 @@ std::vector<int64_t> Epochs::Cases(int64_t step) {
   const int cases = static_cast<int>(order_.size());
   if (cases == 0) {
     std::vector<int64_t> fresh(batch_);
-    std::iota(fresh.begin(), fresh.end(), step * batch_);
+    std::ranges::iota(fresh, step * batch_);
     return fresh;
   }
   const int64_t steps = (cases + batch_ - 1) / batch_;
   if (step / steps != epoch_) {
     epoch_ = step / steps;
     Random random{seed_, static_cast<std::uint64_t>(epoch_), 0, 0};
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     for (int i = 0; i < cases; ++i) std::swap(order_[i], order_[random.Integer(i, cases - 1)]);
   }
   const int64_t first = step % steps * batch_;

@@ -58,7 +58,7 @@ int RunExperiment(const Experiment& experiment, int argc, char** argv) {
     // Every run's data is checked before the first one trains.
     std::vector<std::tuple<std::string, RunSettings, Task>> planned;
     for (const auto& item : preset.runs.items()) {
-      if (!only.empty() && std::ranges::count(only, item.key()) == 0) continue;
+      if (!only.empty() && !std::ranges::contains(only, item.key())) continue;
       RunSettings settings = preset.Settings(item.key());
       settings.train.seed = options.seed.value_or(settings.train.seed);
       WithContext(item.key(), [&] {

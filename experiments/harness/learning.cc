@@ -172,7 +172,7 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
     const auto [begin, end] = neural::OwnShare(s.validation_cases);
     for (std::int64_t done = begin; done < end; done += own_batch) {
       std::vector<std::int64_t> indices(std::min<std::int64_t>(own_batch, end - done));
-      std::iota(indices.begin(), indices.end(), done);
+      std::ranges::iota(indices, done);
       sum += losses({Stack(task.validation, indices), compute}).sum().item<double>();
     }
     return sum * neural::Ranks() / s.validation_cases;

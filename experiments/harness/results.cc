@@ -104,7 +104,7 @@ void Render(const Results& results, const std::filesystem::path& folder) {
 
 std::size_t MedianIndex(const std::vector<double>& errors) {
   std::vector<std::size_t> order(errors.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return errors[i]; });
   return order[(order.size() - 1) / 2];
 }

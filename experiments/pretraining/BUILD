@@ -1,11 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:programs"])
 
 # The programs are declared in //experiments, so that they keep their paths.
 exports_files(["pretrain.cc"])
 
-cc_library(
+condop_library(
     name = "simulations",
     srcs = ["simulations.cc"],
     hdrs = ["simulations.h"],
@@ -20,7 +20,7 @@ cc_library(
     deps = [":joints"],
 )
 
-cc_library(
+condop_library(
     name = "joints",
     srcs = ["joints.cc"],
     hdrs = ["joints.h"],
@@ -28,7 +28,7 @@ cc_library(
     deps = ["//base:random"],
 )
 
-cc_library(
+condop_library(
     name = "episode_loss",
     srcs = ["episode_loss.cc"],
     hdrs = ["episode_loss.h"],
@@ -43,7 +43,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "pretraining",
     srcs = ["pretraining.cc"],
     hdrs = ["pretraining.h"],
@@ -68,7 +68,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "episodes",
     srcs = ["episodes.cc"],
     hdrs = ["episodes.h"],
@@ -85,7 +85,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "processes",
     srcs = ["processes.cc"],
     hdrs = ["processes.h"],
@@ -96,7 +96,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "shapes",
     srcs = ["shapes.cc"],
     hdrs = ["shapes.h"],

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:programs"])
 
@@ -8,7 +8,7 @@ exports_files([
     "functions.cc",
 ])
 
-cc_library(
+condop_library(
     name = "user_program",
     srcs = ["user_program.cc"],
     hdrs = ["user_program.h"],
@@ -25,7 +25,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "user_data",
     srcs = ["user_data.cc"],
     hdrs = ["user_data.h"],
@@ -45,7 +45,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "cloud_files",
     srcs = ["cloud_files.cc"],
     hdrs = ["cloud_files.h"],

@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:above_io"])
 
-cc_library(
+condop_library(
     name = "npy",
     srcs = ["npy.cc"],
     hdrs = ["npy.h"],
@@ -15,7 +15,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "safetensors",
     srcs = ["safetensors.cc"],
     hdrs = ["safetensors.h"],

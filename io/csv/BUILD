@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:above_io"])
 
-cc_library(
+condop_library(
     name = "table_header",
     srcs = ["table_header.cc"],
     hdrs = ["table_header.h"],
@@ -15,7 +15,7 @@ cc_library(
     deps = [":csv"],
 )
 
-cc_library(
+condop_library(
     name = "csv",
     srcs = ["csv.cc"],
     hdrs = ["csv.h"],
@@ -27,7 +27,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "table_file",
     srcs = ["table_file.cc"],
     hdrs = ["table_file.h"],

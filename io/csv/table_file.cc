@@ -64,7 +64,7 @@ table::Frame TableFile::Read(const std::vector<std::string>& optional) const {
       for (const std::string& wanted : required ? required_ : optional) {
         const std::optional<std::size_t> index = table::FindColumn(names_, wanted);
         if (!index) continue;
-        const bool taken = std::ranges::count(indices, *index) > 0;
+        const bool taken = std::ranges::contains(indices, *index);
         Require(!(taken && required), "the column {:?} is asked for twice", names_[*index]);
         if (taken) continue;
         indices.push_back(*index);
@@ -79,7 +79,7 @@ table::Frame TableFile::ReadAll(std::size_t most) const {
     Require(names_.size() <= most, "there are {} columns, over the limit of {}; name those to use",
             names_.size(), most);
     std::vector<std::size_t> indices(names_.size());
-    std::iota(indices.begin(), indices.end(), 0);
+    std::ranges::iota(indices, 0);
     return ReadAt(indices);
   });
 }

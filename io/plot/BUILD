@@ -1,5 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test", "embed_file")
+load("//tools:rules.bzl", "condop_library", "condop_test", "embed_file")
 
 package(default_visibility = ["//:above_io"])
 
@@ -9,7 +8,7 @@ embed_file(
     function = "Font",
 )
 
-cc_library(
+condop_library(
     name = "outline",
     srcs = ["outline.cc"],
     hdrs = ["outline.h"],
@@ -21,12 +20,12 @@ cc_library(
     deps = [":drawing"],
 )
 
-cc_library(
+condop_library(
     name = "drawing",
     hdrs = ["drawing.h"],
 )
 
-cc_library(
+condop_library(
     name = "figure",
     srcs = ["figure.cc"],
     hdrs = ["figure.h"],
@@ -43,7 +42,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "png",
     srcs = ["png.cc"],
     hdrs = ["png.h"],
@@ -54,7 +53,7 @@ cc_library(
     deps = [":drawing"],
 )
 
-cc_library(
+condop_library(
     name = "scale",
     srcs = ["scale.cc"],
     hdrs = ["scale.h"],
@@ -65,7 +64,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "svg",
     srcs = ["svg.cc"],
     hdrs = ["svg.h"],

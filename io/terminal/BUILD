@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:above_io"])
 
-cc_library(
+condop_library(
     name = "option_values",
     srcs = ["option_values.cc"],
     hdrs = ["option_values.h"],
@@ -13,7 +13,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "text_table",
     srcs = ["text_table.cc"],
     hdrs = ["text_table.h"],
@@ -23,7 +23,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "progress",
     srcs = ["progress.cc"],
     hdrs = ["progress.h"],
@@ -33,7 +33,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "program",
     srcs = ["program.cc"],
     hdrs = ["program.h"],
@@ -41,7 +41,7 @@ cc_library(
     deps = ["@deps//:cli11"],
 )
 
-cc_library(
+condop_library(
     name = "patient_progress",
     srcs = ["patient_progress.cc"],
     hdrs = ["patient_progress.h"],

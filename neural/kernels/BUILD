@@ -1,15 +1,15 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//:above_kernels"])
 
-cc_library(
+condop_library(
     name = "basis",
     srcs = ["basis.cc"],
     hdrs = ["basis.h"],
     implementation_deps = ["//io/arrays:safetensors"],
 )
 
-cc_library(
+condop_library(
     name = "architecture",
     srcs = ["architecture.cc"],
     hdrs = ["architecture.h"],
@@ -23,7 +23,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "model_file",
     srcs = ["model_file.cc"],
     hdrs = ["model_file.h"],
@@ -38,14 +38,14 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "simd",
     srcs = ["simd.cc"],
     hdrs = ["simd.h"],
     implementation_deps = ["@deps//:highway"],
 )
 
-cc_library(
+condop_library(
     name = "runtime",
     srcs = ["runtime.cc"],
     hdrs = ["runtime.h"],
@@ -62,7 +62,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "pass",
     srcs = [
         "pass.cc",
@@ -82,14 +82,14 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "buffer",
     srcs = ["buffer.cc"],
     hdrs = ["buffer.h"],
     implementation_deps = ["//base:memory"],
 )
 
-cc_library(
+condop_library(
     name = "geometry",
     srcs = ["geometry.cc"],
     hdrs = ["geometry.h"],
@@ -100,7 +100,7 @@ cc_library(
     deps = [":architecture"],
 )
 
-cc_library(
+condop_library(
     name = "integral",
     srcs = ["integral.cc"],
     hdrs = ["integral.h"],
@@ -115,7 +115,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "pointwise",
     srcs = ["pointwise.cc"],
     hdrs = ["pointwise.h"],
@@ -130,7 +130,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "initial",
     srcs = ["initial.cc"],
     hdrs = ["initial.h"],
@@ -141,7 +141,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "attention",
     srcs = ["attention.cc"],
     hdrs = ["attention.h"],
@@ -152,7 +152,7 @@ cc_library(
     deps = [":simd"],
 )
 
-cc_library(
+condop_library(
     name = "units",
     srcs = ["units.cc"],
     hdrs = ["units.h"],

@@ -22,8 +22,9 @@ io::FloatArray Runtime::Apply(const io::FloatArray& input) const {
   Require(io::ElementCount(input.shape) == std::ssize(input.values),
           "the input has {} values, but its shape needs {}", input.values.size(),
           io::ElementCount(input.shape));
-  io::FloatArray output{.shape = input.shape};
-  output.shape.back() = architecture_.out_channels;
+  io::FloatArray output{.shape = {input.shape.front()}};
+  output.shape.append_range(grid);
+  output.shape.push_back(architecture_.out_channels);
   output.values.resize(io::ElementCount(output.shape));
   Weights weights;
   for (const auto& [name, array] : weights_) weights[name] = array.values.data();

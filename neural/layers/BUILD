@@ -1,11 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = [
     "//:programs",
     "//neural:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "product_attention",
     srcs = ["product_attention.cc"],
     hdrs = ["product_attention.h"],
@@ -19,7 +19,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "layers",
     srcs = ["layers.cc"],
     hdrs = ["layers.h"],
@@ -36,7 +36,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "fused",
     srcs = ["fused.cc"],
     hdrs = ["fused.h"],

@@ -1,12 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:rules.bzl", "condop_test")
+load("//tools:rules.bzl", "condop_library", "condop_test")
 
 package(default_visibility = [
     "//:programs",
     "//neural:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "graph_transformer",
     srcs = ["graph_transformer.cc"],
     hdrs = ["graph_transformer.h"],
@@ -39,7 +38,7 @@ condop_test(
     ],
 )
 
-cc_library(
+condop_library(
     name = "transformer",
     srcs = ["transformer.cc"],
     hdrs = ["transformer.h"],
@@ -56,7 +55,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "mixture_operator",
     srcs = ["mixture_operator.cc"],
     hdrs = ["mixture_operator.h"],
@@ -72,7 +71,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "learned_basis",
     srcs = ["learned_basis.cc"],
     hdrs = ["learned_basis.h"],
@@ -88,7 +87,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "compositions",
     srcs = ["compositions.cc"],
     hdrs = ["compositions.h"],

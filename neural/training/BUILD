@@ -1,11 +1,11 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = [
     "//:programs",
     "//neural:__subpackages__",
 ])
 
-cc_library(
+condop_library(
     name = "optimizer",
     srcs = ["optimizer.cc"],
     hdrs = ["optimizer.h"],
@@ -20,7 +20,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "checkpoint",
     srcs = ["checkpoint.cc"],
     hdrs = ["checkpoint.h"],

@@ -51,6 +51,7 @@ auto Released(const Work& work) {
   }
 }
 
+void BindFilter(nb::module_& module);
 void BindFrame(nb::module_& module);
 void BindTableModel(nb::module_& module);
 void BindOperators(nb::module_& module);

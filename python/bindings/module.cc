@@ -7,5 +7,6 @@ NB_MODULE(_core, module) {
   module.attr("version") = condop::kVersion;
   condop::python::BindFrame(module);
   condop::python::BindTableModel(module);
+  condop::python::BindFilter(module);
   condop::python::BindOperators(module);
 }

@@ -18,7 +18,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _pickles
-from ._frames import Array, broadcast, cells_of, floats, frame_of, name_of, spell
+from ._frames import Array, broadcast, cells_of, floats, frame_of, name_of, seed_of, spell
 from ._layout import Columns, Layout, add_vector, choose, read_x, unnamed, unused, vector
 
 if TYPE_CHECKING:
@@ -265,11 +265,9 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def sample(self, count: int = 1, *, given: Any, seed: int | None = None) -> Array:
         """Draws, along a new last axis. A seed gives those of `condop sample`."""
         queries, shape = self._queries(given)
-        if seed is None:
-            seed = int(np.random.default_rng().integers(2**63))
-        if count < 0 or seed < 0:
-            raise ValueError("count and seed must not be negative")
-        return self._fitted.sample(queries, count, seed).reshape(*shape, count)
+        if count < 0:
+            raise ValueError("the count must not be negative")
+        return self._fitted.sample(queries, count, seed_of(seed)).reshape(*shape, count)
 
     def pdf_band(self, *, target: ArrayLike, given: Any, confidence: float = 0.9) -> Array:
         """The lower and upper ends of a pointwise band for `pdf`, along a new first axis."""

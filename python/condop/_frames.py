@@ -193,3 +193,9 @@ def floats(values: Any) -> Array:
         return array.astype(np.float64, copy=False)
     numbers = [math.nan if spell(cell) == "" else float(cell) for cell in array.flat]
     return np.array(numbers, np.float64).reshape(array.shape)
+
+
+def seed_of(seed: int | None) -> int:
+    if seed is not None and seed < 0:
+        raise ValueError("the seed must not be negative")
+    return int(np.random.default_rng().integers(2**63)) if seed is None else seed

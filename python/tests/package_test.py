@@ -14,7 +14,7 @@ assert abs(median - 1) < 0.01
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    pack = [sys.executable, "python/packaging/make_wheel.py", "3.12", folder]
+    pack = [sys.executable, "python/packaging/make_wheel.py", "3.13", folder]
     wheel = subprocess.check_output(pack, text=True).strip()
     install = ["install", "--no-index", "--no-deps", "--target", folder / "site", wheel]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True)

@@ -1,6 +1,6 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
-cc_library(
+condop_library(
     name = "testing",
     testonly = True,
     srcs = [

@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//verification:__subpackages__"])
 
-cc_library(
+condop_library(
     name = "user_pair",
     srcs = ["user_pair.cc"],
     hdrs = ["user_pair.h"],
@@ -17,7 +17,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "unit_box",
     hdrs = ["unit_box.h"],
     deps = [
@@ -26,7 +26,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "families",
     srcs = ["families.cc"],
     hdrs = ["families.h"],
@@ -34,7 +34,7 @@ cc_library(
     deps = ["//verification/harness:cases"],
 )
 
-cc_library(
+condop_library(
     name = "limit_statements",
     srcs = [
         "continuity_limits.cc",
@@ -52,7 +52,7 @@ cc_library(
     deps = ["//verification/harness:limit"],
 )
 
-cc_library(
+condop_library(
     name = "statements",
     srcs = [
         "stability_statements.cc",

@@ -1,8 +1,8 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:rules.bzl", "condop_library")
 
 package(default_visibility = ["//verification:__subpackages__"])
 
-cc_library(
+condop_library(
     name = "report_options",
     srcs = ["report_options.cc"],
     hdrs = ["report_options.h"],
@@ -16,7 +16,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "claim",
     srcs = ["claim.cc"],
     hdrs = ["claim.h"],
@@ -28,7 +28,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "report",
     srcs = ["report.cc"],
     hdrs = ["report.h"],
@@ -43,7 +43,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "limit",
     srcs = ["limit.cc"],
     hdrs = ["limit.h"],
@@ -54,7 +54,7 @@ cc_library(
     deps = [":report"],
 )
 
-cc_library(
+condop_library(
     name = "inequality",
     srcs = ["inequality.cc"],
     hdrs = ["inequality.h"],
@@ -66,7 +66,7 @@ cc_library(
     ],
 )
 
-cc_library(
+condop_library(
     name = "cases",
     srcs = ["cases.cc"],
     hdrs = ["cases.h"],

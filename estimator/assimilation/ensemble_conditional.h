@@ -1,0 +1,17 @@
+// The shipped operator's p(x | h) for two continuous columns of an ensemble, in the plain frame.
+#pragma once
+
+#include <Eigen/Core>
+
+#include "operators/univariate.h"
+
+namespace condop::estimator {
+
+// p(x), with no given.
+[[nodiscard]] operators::Univariate EnsembleMarginal(const Eigen::ArrayXd& x);
+
+// Moves each x_i to the same quantile at a new value of the given: F^-1(F(x_i | from_i) | to_i).
+[[nodiscard]] Eigen::ArrayXd Transported(const Eigen::ArrayXd& x, const Eigen::ArrayXd& from,
+                                         const Eigen::ArrayXd& to);
+
+}  // namespace condop::estimator
