@@ -33,6 +33,7 @@ condop_library(
 
 condop_test(
     name = "cli_test",
+    size = "medium",
     data = [
         ":archive",
         ":condop",

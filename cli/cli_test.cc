@@ -49,11 +49,8 @@ TEST_CASE("The example's known answers appear in every format") {
   CHECK(rows[1]["hdr"]["0.8"].size() == 2);
   CHECK(rows[2]["status"] == "extrapolated");
   CHECK(Column(OnTrips("condition", "--at 8.2 --format csv"), "mean")[0] == rows[1]["mean"]);
-  const std::string table = OnTrips("condition", "--at 8.2").out;
-  const std::size_t mean =
-      table.find(fmt::format(" {}.", static_cast<int>(rows[1]["mean"].get<double>())));
-  REQUIRE(mean != std::string::npos);
-  CHECK(std::stod(table.substr(mean)) == Near(rows[1]["mean"], 0.05));
+  CHECK(String(OnTrips("condition", "--at 8.2").out) ==
+        Contains(fmt::format(" {:.2f} ", rows[1]["mean"].get<double>()).c_str()));
 
   const std::string hash =
       testing::Shell(R"(sha256sum <"$ROOT"/estimator/weights/pretrained.safetensors)")

@@ -16,7 +16,10 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::RowVectorXd;
 
-double Knob(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
+// Both are divided by the number of members, since they make up for sampling error. They were
+// chosen on Lorenz-63, with other seeds than those of the results.
+constexpr double kJitter = 0.06;          // The noise's share of the covariance.
+constexpr double kInflationOdds = 0.005;  // That the ensemble is too narrow.
 
 // Centred columns = scores * loadings, where the scores are uncorrelated, with variance 1.
 struct Components {
@@ -63,7 +66,7 @@ MatrixXd Jittered(const MatrixXd& columns, Random& random) {
   MatrixXd noise(columns.rows(), components.loadings.rows());
   for (double& value : noise.reshaped()) value = random.Normal();
   noise.rowwise() -= noise.colwise().mean().eval();
-  const double h = Knob("J", 0.25) / std::sqrt(columns.rows());
+  const double h = std::sqrt(kJitter / static_cast<double>(columns.rows()));
   s.values += h * noise * components.loadings;
   return s.Restored();
 }
@@ -75,11 +78,11 @@ MatrixXd Conditioned(const MatrixXd& columns, const Observation& observation, Ra
   // All the members are then equally likely.
   if (s.deviation[last] == 0) return columns.leftCols(last);
   // One pass of the operator is not quite symmetric. Random signs keep that from adding up.
-  const double sign = Knob("F", 1) > 0 ? random.Sign() : 1;
+  const double sign = random.Sign();
   const ArrayXd h = sign * s.values.col(last);
   const auto members = static_cast<double>(h.size());
   const LikelihoodTable likelihood(observation, s.mean[last], sign * s.deviation[last]);
-  const double inflation = likelihood.Inflation(Knob("O", 0.005) / members);
+  const double inflation = likelihood.Inflation(kInflationOdds / members);
   const operators::Univariate prior = EnsembleMarginal(h);
   const operators::Univariate posterior = likelihood.Posterior(prior, inflation);
   const ArrayXd moved =
@@ -89,7 +92,7 @@ MatrixXd Conditioned(const MatrixXd& columns, const Observation& observation, Ra
   const Components residuals(s.values - h.matrix() * slopes);
   MatrixXd shifts(h.size(), residuals.scores.cols());
   ArrayXd signs(shifts.cols());
-  for (double& own : signs) own = Knob("F", 1) > 0 ? random.Sign() : 1;
+  for (double& own : signs) own = random.Sign();
   ParallelFor(shifts.cols(), [&](Index c) {
     const ArrayXd r = signs[c] * residuals.scores.col(c);
     shifts.col(c) = signs[c] * (Transported(r, h, moved) - r);

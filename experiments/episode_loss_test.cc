@@ -68,7 +68,7 @@ double Definition(const estimator::FeatureSpec& recipe, const float* c, const Ep
 }
 
 TEST_CASE("A batch's losses are those of its episodes, whatever their numbers of labels") {
-  constexpr int kCount = 60;
+  constexpr int kCount = 200;
   for (const int givens : {1, 2}) {
     const estimator::FeatureSpec recipe{
         .givens = givens, .target_cells = kTargets, .given_cells = kGivens, .max_rows = 300};

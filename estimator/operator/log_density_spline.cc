@@ -124,9 +124,11 @@ double Complexity(const LogDensitySpline& spline, const BinnedSamples& coarse) {
 LogDensitySpline ApplyOperator(const Histograms& histograms, const Pretrained& model) {
   LogDensitySpline::State state{ReferenceOf(histograms.fine.target)};
   for (const Warp& warp : histograms.fine.given) state.given.push_back(ReferenceOf(warp));
-  state.layers.push_back(
-      ToLayer(WithHardEdges(model.Coefficients(histograms.coarse), histograms.coarse),
-              model.feature_spec().given_cells));
+  Eigen::ArrayXXf coefficients = model.Coefficients(histograms.coarse);
+  // An earlier recipe's model answers as it did when it was stored.
+  if (model.feature_spec().version >= 3)
+    coefficients = WithHardEdges(std::move(coefficients), histograms.coarse);
+  state.layers.push_back(ToLayer(coefficients, model.feature_spec().given_cells));
   // Each finer grid takes over from the last gradually, so that no one row changes the answer much.
   const auto& [fineness, factor, fine, coarse] = histograms;
   const double share = 2 * fineness / factor - 1;
