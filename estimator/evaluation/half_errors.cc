@@ -43,8 +43,9 @@ Views ViewsOf(const Levels& values) {
 
 Eigen::Array2d Squares(const Views& views) { return views.colwise().squaredNorm().transpose(); }
 
-// Of B^2, from a normal measurement of it.
-double PosteriorMean(double measured, double error) {
+// Of B^2, from a normal measurement of it. The prior on B is half-Cauchy, about the bias of a
+// smoother at its best bandwidth: half its standard deviation.
+double PosteriorMean(double measured, double error, double variance) {
   constexpr int kSteps = 200;
   const double likeliest = std::max(measured, 0.0);
   if (!(error > 0)) return likeliest;
@@ -55,7 +56,8 @@ double PosteriorMean(double measured, double error) {
   for (int k = 0; k < kSteps; ++k) {
     const double square = std::pow(std::lerp(lower, upper, (k + 0.5) / kSteps), 2);
     const double weight =
-        std::exp((likeliest - square) * (likeliest + square - 2 * measured) / (2 * error * error));
+        std::exp((likeliest - square) * (likeliest + square - 2 * measured) / (2 * error * error)) /
+        (1 + 4 * square / variance);
     sum += weight * square;
     total += weight;
   }
@@ -211,7 +213,7 @@ std::array<Bias, 2> HalfErrors::Missed() const {
   for (const int v : {0, 1}) {
     const double spread = differences.Mean()[v];
     if (!(spread > 1e-12 && residuals.products[v] > 0 && std::isfinite(m[v] + s[v]))) continue;
-    const double square = PosteriorMean(m[v] - 2 * s[v], error[v]);
+    const double square = PosteriorMean(m[v] - 2 * s[v], error[v], spread);
     biases[v] = {square / spread, std::sqrt(square / residuals.Mean()[v])};
   }
   return biases;

@@ -9,7 +9,7 @@
 //
 //   B^2 = M - 2 S.
 //
-// The measurement is noisy, so B^2 is taken at its posterior mean, under a flat prior on B >= 0.
+// The measurement is noisy, so B^2 is taken at its posterior mean, under a half-Cauchy prior on B.
 #pragma once
 
 #include <Eigen/Core>
