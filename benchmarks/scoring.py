@@ -24,7 +24,9 @@ def bin_bounds(cdf: Array, edges: Array, truth: Array) -> tuple[Array, Array]:
 
 def log_scores(cdf: Array, edges: Array, truth: Array) -> Array:
     lower, upper = bin_bounds(cdf, edges, truth)
-    return np.asarray(-np.log((1 - UNIFORM_SHARE) * (upper - lower).clip(0) + UNIFORM_SHARE / (len(edges) + 1)))
+    return np.asarray(
+        -np.log((1 - UNIFORM_SHARE) * (upper - lower).clip(0) + UNIFORM_SHARE / (len(edges) + 1))
+    )
 
 
 def leads(scores: pd.DataFrame) -> pd.DataFrame:
