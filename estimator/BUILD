@@ -115,6 +115,7 @@ condop_test(
 
 condop_test(
     name = "trust_test",
+    size = "medium",
     deps = [
         ":bands",
         ":diagnostics",

@@ -324,6 +324,7 @@ condop_binary(
 
 condop_test(
     name = "filtering_test",
+    size = "medium",
     deps = [
         "//experiments/filtering:methods",
         "//experiments/filtering:two_modes",
