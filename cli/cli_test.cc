@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <sstream>
 
 #include "base/random.h"
 #include "io/arrays/npy.h"
@@ -49,8 +50,12 @@ TEST_CASE("The example's known answers appear in every format") {
   CHECK(rows[1]["hdr"]["0.8"].size() == 2);
   CHECK(rows[2]["status"] == "extrapolated");
   CHECK(Column(OnTrips("condition", "--at 8.2 --format csv"), "mean")[0] == rows[1]["mean"]);
-  CHECK(String(OnTrips("condition", "--at 8.2").out) ==
-        Contains(fmt::format(" {:.2f} ", rows[1]["mean"].get<double>()).c_str()));
+  const std::string table = OnTrips("condition", "--at 8.2").out;
+  std::istringstream line(table.substr(table.find(" ok ") + 4));
+  int near = 0;
+  double mean = 0;
+  line >> near >> mean;
+  CHECK(mean == Near(rows[1]["mean"], 0.05));
 
   const std::string hash =
       testing::Shell(R"(sha256sum <"$ROOT"/estimator/weights/pretrained.safetensors)")

@@ -44,6 +44,17 @@ TEST_CASE("Levels have effects of their own, in location and in spread") {
   CHECK(Width(fit.At({6})) == Near(19.7, 4.5));
 }
 
+TEST_CASE("One level among hundreds that are alike gets none of their probability") {
+  for (int seed = 0; seed < 6; ++seed) {
+    const FittedMethod fit =
+        Fit(MadeUp(
+                10'000, [](int i, Random&) { return Point{static_cast<double>(i % 250)}; },
+                [](const Point& y, Random& r) { return (y[0] == 7 ? 10 : 0) + r.Normal(); }, seed),
+            {.category = {true}});
+    CHECK(fit.At({7}).Cdf(5) < 0.01);
+  }
+}
+
 TEST_CASE("A cycle is followed, in counts and among other givens too") {
   const auto wave = [](double y) { return std::sin(2 * std::numbers::pi * 40 * y); };
   const auto noisy = [&](const Point& y, Random& r) { return 4 * wave(y[0]) + r.Normal(); };

@@ -161,7 +161,13 @@ std::vector<RowScore> ScoreAndWeigh(const TaskList& tasks, const Samples& rows, 
   if (residual) {
     ArrayXd weights = ArrayXd::NullaryExpr(count, [&](Index j) { return rows.Weight(j * stride); });
     weights *= weights.sum() / weights.square().sum();
-    weight = conditional.standardised->weight = FrameWeight(ratios, weights, optimism);
+    // Many levels were placed by the rows' own targets, so no row can judge the plain frame. Its
+    // grid cannot tell them apart either.
+    constexpr double kAmongManyLevels = 0.9;
+    const bool placed = std::ranges::any_of(
+        tasks.categories(), [](const auto& levels) { return levels && levels->one_by_one; });
+    weight = placed ? kAmongManyLevels : FrameWeight(ratios, weights, optimism);
+    conditional.standardised->weight = weight;
   }
   for (Index j = 0; j < count; ++j) {
     const auto [own, share] = scores[j];
