@@ -203,3 +203,12 @@ condop_test(
         "//base:random",
     ],
 )
+
+condop_library(
+    name = "normals",
+    hdrs = ["normals.h"],
+    deps = [
+        "//base:random",
+        "@deps//:eigen",
+    ],
+)

@@ -272,8 +272,10 @@ condop_library(
     srcs = ["filter.cc"],
     hdrs = ["filter.h"],
     implementation_deps = [
+        ":conditional_density",
         "//base:error",
         "//base:parallel",
+        "//densities:normals",
         "//estimator/assimilation:ensemble_conditional",
         "//estimator/assimilation:likelihood_table",
     ],
@@ -286,5 +288,8 @@ condop_library(
 
 condop_test(
     name = "filter_test",
-    deps = [":filter"],
+    deps = [
+        ":filter",
+        "//densities:normals",
+    ],
 )

@@ -5,8 +5,10 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "densities/normals.h"
 #include "estimator/assimilation/ensemble_conditional.h"
 #include "estimator/assimilation/likelihood_table.h"
+#include "estimator/conditional_density.h"
 
 namespace condop::estimator {
 namespace {
@@ -63,8 +65,7 @@ struct Standardised {
 MatrixXd Jittered(const MatrixXd& columns, Random& random) {
   Standardised s(columns);
   const Components components(s.values);
-  MatrixXd noise(columns.rows(), components.loadings.rows());
-  for (double& value : noise.reshaped()) value = random.Normal();
+  MatrixXd noise = densities::Normals(columns.rows(), components.loadings.rows(), random);
   noise.rowwise() -= noise.colwise().mean().eval();
   const double h = std::sqrt(kJitter / static_cast<double>(columns.rows()));
   s.values += h * noise * components.loadings;
@@ -109,8 +110,11 @@ Ensemble Assimilate(const Ensemble& forecast, std::span<const Observation> obser
   RequireWithin("the number of members", forecast.rows(), kMinMembers, kMaxMembers);
   RequireWithin("the number of coordinates", forecast.cols(), 1, kMaxCoordinates);
   RequireWithin("the number of observations", std::ssize(observations), 0, kMaxCoordinates);
-  const auto usable = [](const MatrixXd& values) { return (values.array().abs() <= 1e150).all(); };
-  Require(usable(forecast), "the ensemble holds a value that is not finite, or is over 1e150");
+  const auto usable = [](const MatrixXd& values) {
+    return (values.array().abs() <= kMaxMagnitude).all();
+  };
+  Require(usable(forecast), "the ensemble holds a value that is not finite, or is over {}",
+          kMaxMagnitude);
   if (observations.empty()) return forecast;
 
   // The h move with the state, so that the later ones need not be computed again.

@@ -3,19 +3,15 @@
 #include <cmath>
 #include <vector>
 
+#include "densities/normals.h"
 #include "tools/testing/testing.h"
 
 namespace condop::estimator {
 namespace {
 
+using densities::Normals;
 using Eigen::ArrayXd;
 using testing::Near;
-
-Ensemble Normals(int members, int coordinates, Random& random) {
-  Ensemble values(members, coordinates);
-  for (double& value : values.reshaped()) value = random.Normal();
-  return values;
-}
 
 Ensemble After(const Ensemble& forecast, const Observation& observation) {
   Random random{9};

@@ -23,15 +23,16 @@ Univariate EnsembleMarginal(const ArrayXd& x) { return Fit(x, ArrayXd::Zero(x.si
 
 ArrayXd Transported(const ArrayXd& x, const ArrayXd& from, const ArrayXd& to) {
   const LogDensitySpline spline = Fit(x, from);
-  const Univariate warp(spline.state().target.nodes, spline.state().target.density);
   const SplineScorer scorer(spline);
+  const ArrayXd even = ArrayXd::LinSpaced(scorer.Density({}).size(), 0, 1);
+  const std::vector<double> nodes(even.begin(), even.end());
   const auto warped = [&](double given) {
     const Eigen::ArrayXf density = scorer.Density({given});
-    const ArrayXd nodes = ArrayXd::LinSpaced(density.size(), 0, 1);
-    return Univariate({nodes.begin(), nodes.end()}, {density.begin(), density.end()});
+    return Univariate(nodes, {density.begin(), density.end()});
   };
   return ArrayXd::NullaryExpr(x.size(), [&](Eigen::Index i) {
-    return warp.Quantile(warped(to[i]).Quantile(warped(from[i]).Cdf(warp.Cdf(x[i]))));
+    const double level = warped(from[i]).Cdf(spline.WarpedTarget(x[i]));
+    return spline.UnwarpedTarget(warped(to[i]).Quantile(level));
   });
 }
 

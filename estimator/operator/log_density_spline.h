@@ -37,6 +37,7 @@ class LogDensitySpline {
   [[nodiscard]] operators::Univariate At(const GridPoint& given) const;
   [[nodiscard]] GridPoint Warped(const GridPoint& given) const;
   [[nodiscard]] double WarpedTarget(double x) const { return warps_[0].Cdf(x); }
+  [[nodiscard]] double UnwarpedTarget(double u) const { return warps_[0].Quantile(u); }
 
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] std::size_t givens() const { return state_.given.size(); }

@@ -20,6 +20,7 @@ condop_library(
     hdrs = ["methods.h"],
     implementation_deps = [
         "//base:parallel",
+        "//densities:normals",
         "//estimator:filter",
         "@deps//:fmt",
     ],

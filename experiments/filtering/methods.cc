@@ -8,21 +8,17 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "densities/normals.h"
 #include "estimator/filter.h"
 
 namespace condop::experiments {
 namespace {
 
+using densities::Normals;
 using Eigen::ArrayXd;
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::RowVector3d;
-
-MatrixXd Normals(Index rows, Index columns, Random& random) {
-  MatrixXd values(rows, columns);
-  for (double& value : values.reshaped()) value = random.Normal();
-  return values;
-}
 
 MatrixXd Centred(const MatrixXd& values) { return values.rowwise() - values.colwise().mean(); }
 

@@ -12,6 +12,7 @@ condop_library(
     hdrs = ["graph_statements.h"],
     implementation_deps = [
         "//densities:kde",
+        "//densities:normals",
         "//densities:wasserstein",
         "//neural/layers",
         "//neural/models:graph_transformer",

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "densities/normals.h"
 #include "densities/wasserstein.h"
 #include "operators/graph_measure.h"
 #include "verification/graph_paper/graph_statements.h"
@@ -10,6 +11,7 @@ namespace condop::verification {
 namespace {
 
 using densities::Measure;
+using densities::Normals;
 using densities::PointMap;
 using Eigen::Index;
 using Eigen::MatrixXd;
@@ -19,10 +21,6 @@ using operators::GraphMeasure;
 
 // The solver's rounding, for distances near 1.
 constexpr double kRounding = 1e-9;
-
-MatrixXd Normals(Index rows, Index columns, Random& random) {
-  return MatrixXd::NullaryExpr(rows, columns, [&] { return random.Normal(); });
-}
 
 Measure RandomMeasure(int dimension, Random& random) {
   const int count = random.Integer(1, 12);

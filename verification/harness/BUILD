@@ -73,6 +73,7 @@ condop_library(
     implementation_deps = [
         "//densities:gaussian_mixture",
         "//densities:marginals",
+        "//densities:normals",
         "//operators:mollify",
         "@deps//:fmt",
     ],

@@ -8,6 +8,7 @@
 
 #include "densities/gaussian_mixture.h"
 #include "densities/marginals.h"
+#include "densities/normals.h"
 #include "operators/mollify.h"
 
 namespace condop::verification {
@@ -17,16 +18,11 @@ using densities::Axis;
 using densities::Domain;
 using densities::Field;
 using densities::Grid;
+using densities::Normals;
 using Eigen::ArrayXd;
 using Eigen::ArrayXXd;
 using Eigen::Index;
 using Eigen::MatrixXd;
-
-MatrixXd Normals(Index rows, Index columns, Random& random) {
-  MatrixXd values(rows, columns);
-  for (double& value : values.reshaped()) value = random.Normal();
-  return values;
-}
 
 Grid RandomGrid(int dimension, int most_nodes, Random& random) {
   std::vector<Axis> axes;
