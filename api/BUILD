@@ -12,6 +12,8 @@
         "//estimator:conditional_density",
         "//estimator:diagnostics",
         "//estimator:filter",
+        "//estimator:joint_check",
+        "//estimator:joint_model",
         "//estimator:table_model",
         "//io:file",
         "//io:table",

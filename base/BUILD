@@ -77,3 +77,8 @@ condop_library(
         "@deps//:boost",
     ],
 )
+
+condop_library(
+    name = "lazy",
+    hdrs = ["lazy.h"],
+)

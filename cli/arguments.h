@@ -19,7 +19,7 @@ struct Arguments {
   std::string exposure;
   std::string groups;
   std::string split = "auto";
-  std::string bounds;
+  std::vector<std::string> bounds;
   std::string target_type;
   std::string categorical;
   std::string decimal;

@@ -429,5 +429,48 @@ TEST_CASE("Bad usage and input give status 2, a cause, and no result") {
   refused(OnTrips("sample", "--at 1 --count -1"), "--count");
 }
 
+TEST_CASE("Several targets go through every command, and a saved fit") {
+  Random random{3};
+  std::string text = "y,a,b\n";
+  for (int i = 0; i < 400; ++i) {
+    const double y = random.Normal();
+    const double a = random.Uniform(2, 3);
+    text += fmt::format("{},{},{}\n", y, a, y + 10 * a + 0.3 * random.Normal());
+  }
+  io::WriteFile(ScratchPath("two.csv"), text);
+  const std::string table = " two.csv --target a,b --bounds a=2,3";
+  REQUIRE(Condop("fit" + table + " --out two.condop").status == 0);
+  const Outcome drawn = Condop("sample two.condop --at 1 --count 500");
+  CHECK(drawn.out == Condop("sample" + table + " --at 1 --count 500").out);
+  const std::vector<double> a = Column(drawn, "a");
+  const std::vector<double> b = Column(drawn, "b");
+  double squares = 0;
+  for (int i = 0; i < 500; ++i) squares += std::pow(b[i] - 10 * a[i] - 1, 2) / 500;
+  CHECK(std::sqrt(squares) == Near(0.3, 0.1));
+  CHECK((std::ranges::min(a) >= 2 && std::ranges::max(a) <= 3));
+
+  const std::vector<double> means =
+      Column(Condop("condition two.condop --at 1 --format csv --plot two.svg"), "mean");
+  CHECK((means[0] == Near(2.5, 0.06) && means[1] == Near(26, 0.6)));
+  CHECK(String(io::ReadFile(ScratchPath("two.svg"))) == Contains("share of the draws"));
+  const Outcome predicted = Condop("predict two.condop --rows two.csv");
+  const std::vector<double> logs = Column(predicted, "log_likelihood");
+  CHECK(std::reduce(logs.begin(), logs.end()) / 400 == Near(-0.215, 0.15));
+  CHECK(Column(predicted, "b_q0.5").size() == 400);
+  const io::Json report = io::ParseJson(Condop("check" + table + " --format json").out);
+  CHECK(report["passed"] == true);
+  CHECK(report["joint_coverage"]["0.9"]["observed"].get<double>() == Near(0.9, 0.05));
+
+  for (const auto& [words, message] : {std::pair("--bounds 0,1", "must name its target"),
+                                       {"--bounds y=0,1", "is not a target"},
+                                       {"--bounds b=0,1", "b: the target holds"},
+                                       {"--given a", "twice"},
+                                       {"--exposure y", "single target"},
+                                       {"--grid 0,1,5 --out g.csv", "single target"}}) {
+    CHECK(String(Condop(fmt::format("condition two.csv --target a,b {}", words)).err) ==
+          Contains(message));
+  }
+}
+
 }  // namespace
 }  // namespace condop::cli

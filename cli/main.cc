@@ -19,9 +19,9 @@ void AddTable(CLI::App& command, Arguments& a, bool saved) {
                               saved ? ", or a saved fit" : ""))
       ->required()
       ->type_name("");
-  command.add_option("--target", a.target, "The column to describe")
+  command.add_option("--target", a.target, "The column to describe, or up to 20 jointly")
       ->required(!saved)
-      ->type_name("COLUMN");
+      ->type_name("A,B,...");
   command.add_option("--given", a.given, "The columns to condition on; by default all the others")
       ->type_name("A,B,...");
   command.add_option("--effort", a.effort, "Default full; quick is a cheaper fit of many givens")
@@ -35,8 +35,10 @@ void AddTable(CLI::App& command, Arguments& a, bool saved) {
   command
       .add_option("--exposure", a.exposure, "A positive column to which the mean is proportional")
       ->type_name("COLUMN");
-  command.add_option("--bounds", a.bounds, "The target's support; inf is allowed")
-      ->type_name("LO,HI");
+  command
+      .add_option("--bounds", a.bounds, "A target's support; inf is allowed. Repeat it for several")
+      ->allow_extra_args(false)
+      ->type_name("[NAME=]LO,HI");
   command
       .add_option("--target-type", a.target_type,
                   "Default auto, which finds counts and point masses")

@@ -228,6 +228,7 @@ condop_library(
     implementation_deps = [
         "//base:error",
         "//base:interrupt",
+        "//base:lazy",
         "//base:parallel",
         "//estimator/tables:default_givens",
         "//estimator/tables:typical_points",
@@ -291,5 +292,51 @@ condop_test(
     deps = [
         ":filter",
         "//densities:normals",
+    ],
+)
+
+condop_library(
+    name = "joint_model",
+    srcs = ["joint_model.cc"],
+    hdrs = ["joint_model.h"],
+    implementation_deps = [
+        "//base:error",
+        "//base:interrupt",
+        "//base:lazy",
+        "//estimator/tables:default_givens",
+        "//io:file",
+        "//table:names",
+    ],
+    deps = [":table_model"],
+)
+
+condop_library(
+    name = "joint_check",
+    srcs = ["joint_check.cc"],
+    hdrs = ["joint_check.h"],
+    implementation_deps = [
+        ":check_report",
+        "//base:error",
+        "//base:version",
+        "//densities:sample_statistics",
+        "//estimator/evaluation:comparison",
+        "//estimator/evaluation:folds",
+        "//estimator/evaluation:verdict",
+        "@deps//:boost",
+        "@deps//:fmt",
+    ],
+    deps = [
+        ":joint_model",
+        "//io:json",
+    ],
+)
+
+condop_test(
+    name = "joint_model_test",
+    size = "medium",
+    data = glob(["testdata/*"]),
+    deps = [
+        ":joint_check",
+        ":joint_model",
     ],
 )

@@ -1,12 +1,12 @@
 #include "estimator/table_model.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <numeric>
 
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "base/lazy.h"
 #include "base/parallel.h"
 #include "estimator/tables/default_givens.h"
 #include "estimator/tables/typical_points.h"
@@ -68,9 +68,6 @@ struct TableModel::State {
 
   State(TableFacts facts, ConditionalDensity density)
       : facts(std::move(facts)), density(std::move(density)) {}
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
-  ~State() { delete bands.load(); }
 
   [[nodiscard]] const Training& TrainingFor(std::string_view what) const {
     Require(training.has_value(),
@@ -78,17 +75,12 @@ struct TableModel::State {
     return *training;
   }
 
-  // Made on first use. No lock is held meanwhile, since a fork would leave it held in the child.
   [[nodiscard]] const Bands& FitBands() const {
-    if (bands.load() == nullptr) {
+    return bands.Get([&] {
       const Training& own = TrainingFor("bands need");
-      auto made =
-          std::make_unique<const Bands>(density, own.rows, own.Reporting("refits for the bands"),
-                                        FindUnits(own.rows, own.Categories(), own.order));
-      const Bands* none = nullptr;
-      if (bands.compare_exchange_strong(none, made.get())) return *made.release();
-    }
-    return *bands.load();
+      return Bands(density, own.rows, own.Reporting("refits for the bands"),
+                   FindUnits(own.rows, own.Categories(), own.order));
+    });
   }
 
   TableFacts facts;
@@ -96,7 +88,7 @@ struct TableModel::State {
   std::optional<Training> training;
   std::string operator_sha256;  // Of a saved fit. Hashing would slow a fresh one.
   table::Notes notes;
-  mutable std::atomic<const Bands*> bands = nullptr;
+  Lazy<Bands> bands;
 };
 
 TableModel TableModel::Fit(table::Frame frame, const FitOptions& options) {
@@ -149,14 +141,19 @@ TableModel TableModel::FitRows(TrainingTable table, const FitOptions& options, t
   return TableModel(std::move(state));
 }
 
-std::string TableModel::Encode() const {
-  return EncodeFit({facts(), OperatorSha256(), density().state()});
-}
+SavedFit TableModel::Saved() const { return {facts(), OperatorSha256(), density().state()}; }
+
+std::string TableModel::Encode() const { return EncodeFits({Saved()}); }
 
 void TableModel::Save(const std::filesystem::path& path) const { io::WriteFile(path, Encode()); }
 
 TableModel TableModel::Parse(std::string_view bytes) {
-  SavedFit fit = ParseFit(bytes);
+  std::vector<SavedFit> fits = ParseFits(bytes);
+  Require(fits.size() == 1, "the saved fit has several targets, so it is a JointModel");
+  return From(std::move(fits[0]));
+}
+
+TableModel TableModel::From(SavedFit fit) {
   auto state = std::make_shared<State>(std::move(fit.table),
                                        ConditionalDensity::From(std::move(fit.density)));
   state->operator_sha256 = std::move(fit.operator_sha256);
@@ -164,10 +161,7 @@ TableModel TableModel::Parse(std::string_view bytes) {
 }
 
 TableModel TableModel::Load(const std::filesystem::path& path) {
-  io::InputFile file(path);
-  std::string bytes;
-  // A large table that was passed by mistake is not read to its end.
-  if (file.AppendTo(bytes, kFitMagic.size()) && bytes == kFitMagic) bytes += file.ReadRest();
+  const std::string bytes = ReadFitFile(path);
   return WithContext(io::DisplayName(path), [&] { return Parse(bytes); });
 }
 

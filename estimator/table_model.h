@@ -48,6 +48,8 @@ class TableModel {
   [[nodiscard]] std::string Encode() const;
   [[nodiscard]] static TableModel Load(const std::filesystem::path& path);
   [[nodiscard]] static TableModel Parse(std::string_view bytes);
+  [[nodiscard]] SavedFit Saved() const;
+  [[nodiscard]] static TableModel From(SavedFit fit);
   // Whether the file starts as a saved fit does. A pipe is not looked into.
   [[nodiscard]] static bool IsSaved(const std::filesystem::path& path);
 

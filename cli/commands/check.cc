@@ -9,6 +9,7 @@
 #include "cli/output/report.h"
 #include "estimator/check_report.h"
 #include "estimator/description.h"
+#include "estimator/joint_check.h"
 #include "io/plot/figure.h"
 #include "io/terminal/text_table.h"
 
@@ -148,36 +149,89 @@ plot::Panel CoveragePanel(const table::Field& field, const std::vector<Coverage>
   return panel;
 }
 
-}  // namespace
+// Calls check(frame, weights, notes) on the rows of --test.
+auto OnTestRows(const Arguments& arguments, const estimator::JointModel& model, const auto& check) {
+  const table::Schema& schema = model.first().schema();
+  std::vector<std::string> names = schema.GivenNames();
+  names.append_range(model.TargetNames());
+  const io::TableFile file(arguments.rows, {names});
+  table::Notes notes;
+  auto result = check(ReadFrame(file, std::vector(schema.weights.empty() ? 0 : 1, schema.weights)),
+                      schema.weights, notes);
+  PrintNotes(notes);
+  return result;
+}
 
-void RunCheck(const Arguments& arguments) {
-  const estimator::TableModel model = OpenModel(arguments);
-  const table::Schema& schema = model.schema();
-  const estimator::HoldOut split = estimator::HoldOutNamed(arguments.split);
-  const Diagnostics result = [&] {
-    if (arguments.rows.empty()) return model.Check(split);
-    std::vector<std::string> names = schema.GivenNames();
-    names.push_back(schema.target.name);
-    const io::TableFile file(arguments.rows, {names});
-    table::Notes notes;
-    Diagnostics tested =
-        model.Check(ReadFrame(file, std::vector(schema.weights.empty() ? 0 : 1, schema.weights)),
-                    schema.weights, notes, split);
-    PrintNotes(notes);
-    return tested;
-  }();
-  if (split == estimator::HoldOut::kAuto && result.split == estimator::HoldOut::kOrdered)
+void NoteBlocks(estimator::HoldOut asked, const Diagnostics& result) {
+  if (asked == estimator::HoldOut::kAuto && result.split == estimator::HoldOut::kOrdered)
     Note(
         "neighbouring rows depend on each other, so they are kept together in blocks; --split "
         "random overrides that");
+}
+
+void CheckOne(const Arguments& arguments, const estimator::JointModel& joint,
+              estimator::HoldOut split) {
+  const estimator::TableModel& model = joint.first();
+  const Diagnostics result =
+      arguments.rows.empty()
+          ? model.Check(split)
+          : OnTestRows(arguments, joint, [&](table::Frame test, const auto& weights, auto& notes) {
+              return model.Check(std::move(test), weights, notes, split);
+            });
+  NoteBlocks(split, result);
   if (!arguments.plot.empty()) {
     std::vector<plot::Panel> panels = {PitPanel(result)};
     for (const std::size_t a : Foremost(result, kMostShown))
-      panels.push_back(CoveragePanel(schema.given[a], result.by_given[a]));
+      panels.push_back(CoveragePanel(model.schema().given[a], result.by_given[a]));
     plot::WriteFigure(arguments.plot, panels);
   }
   Print(arguments.format == "json" ? io::DumpJson(CheckReport(model, result), 2) + "\n"
                                    : Table(model, result));
+}
+
+std::string JointTable(const estimator::JointModel& model,
+                       const estimator::JointDiagnostics& result) {
+  std::string text;
+  for (int k = 0; k < model.size(); ++k)
+    text += Table(model.Marginal(k), result.marginals[k]) + "\n";
+  Lines lines = {{"", "observed", "expected", "standard error"}};
+  for (const estimator::Comparison& share : result.coverage) {
+    const Statistic inside{Statistic::Kind::kInside, share.expected};
+    lines.push_back(Cells(inside, share));
+    lines.back().insert(lines.back().begin(), NameOf(inside));
+  }
+  return text + fmt::format(
+                    "All the targets together have the log score {:.3f}, with a standard error of "
+                    "{:.3f}.\nThe percentage of rows in their joint regions:\n\n{}\n{}\n",
+                    result.log_score.mean, result.log_score.error, io::AlignColumns(lines),
+                    Verdict(model, result));
+}
+
+void CheckSeveral(const Arguments& arguments, const estimator::JointModel& model,
+                  estimator::HoldOut split) {
+  const estimator::JointDiagnostics result =
+      arguments.rows.empty()
+          ? CheckJoint(model, split)
+          : OnTestRows(arguments, model, [&](const auto& test, const auto& weights, auto& notes) {
+              return CheckJoint(model, test, weights, notes, split);
+            });
+  NoteBlocks(split, result.marginals[0]);
+  if (!arguments.plot.empty()) {
+    std::vector<plot::Panel> panels;
+    for (int k = 0; k < model.size(); ++k)
+      panels.emplace_back(PitPanel(result.marginals[k])).title += " of " + model.TargetNames()[k];
+    plot::WriteFigure(arguments.plot, panels);
+  }
+  Print(arguments.format == "json" ? io::DumpJson(CheckReport(model, result), 2) + "\n"
+                                   : JointTable(model, result));
+}
+
+}  // namespace
+
+void RunCheck(const Arguments& arguments) {
+  const estimator::JointModel model = OpenModel(arguments);
+  (model.size() == 1 ? CheckOne : CheckSeveral)(arguments, model,
+                                                estimator::HoldOutNamed(arguments.split));
 }
 
 }  // namespace condop::cli

@@ -6,6 +6,7 @@
 #include "cli/commands/commands.h"
 #include "cli/input/model.h"
 #include "cli/input/queries.h"
+#include "cli/output/corner_plot.h"
 #include "cli/output/grid_export.h"
 #include "cli/output/picture.h"
 #include "cli/output/report.h"
@@ -100,20 +101,9 @@ Picture PictureOf(const TableModel& model, const SummarySpec& spec,
   return picture;
 }
 
-}  // namespace
-
-void RunCondition(const Arguments& arguments) {
-  const SummarySpec spec(arguments, "0.5,0.9");
-  const GridExport grid(arguments);
-  const TableModel model = OpenModel(arguments);
-  std::vector<Query> queries = TypedQueries(arguments, model);
-  if (queries.empty()) {
-    for (const estimator::Point& point : model.facts().typical_points)
-      queries.push_back(QueryAt(model.schema(), point));
-  }
-  if (arguments.format == "csv") Note(DescribeTarget(model));
-
-  Report report = EmptyReport(model, spec, arguments.format == "json");
+Report ReportAt(const TableModel& model, const SummarySpec& spec, const std::vector<Query>& queries,
+                bool json) {
+  Report report = EmptyReport(model, spec, json);
   for (const auto& [point, shown] : queries) {
     const estimator::Answer answer = model.At(point, spec.bands);
     std::vector<PointMass> masses(report.point_masses.size());
@@ -123,10 +113,37 @@ void RunCondition(const Arguments& arguments) {
     if (point.size() <= 2) facts.push_back(model.density().state().support.RowsNear(point));
     report.rows.push_back({shown, facts, {answer, spec}, masses});
   }
-  const std::string text = Render(report, arguments.format);
-  grid.Write(model, spec, queries);
-  if (!arguments.plot.empty())
-    plot::WriteFigure(arguments.plot, Panels(PictureOf(model, spec, queries)));
+  return report;
+}
+
+}  // namespace
+
+void RunCondition(const Arguments& arguments) {
+  const SummarySpec spec(arguments, "0.5,0.9");
+  const GridExport grid(arguments);
+  const estimator::JointModel model = OpenModel(arguments);
+  grid.Accept(model);
+  const TableModel& first = model.first();
+  std::vector<Query> queries = TypedQueries(arguments, first);
+  if (queries.empty()) {
+    for (const estimator::Point& point : first.facts().typical_points)
+      queries.push_back(QueryAt(first.schema(), point));
+  }
+  if (arguments.format == "csv") NoteTargets(model);
+
+  std::vector<Report> reports;
+  for (int k = 0; k < model.size(); ++k)
+    reports.push_back(ReportAt(model.Marginal(k), spec, queries, arguments.format == "json"));
+  const std::string text = model.size() == 1
+                               ? Render(reports[0], arguments.format)
+                               : Render(reports, model.TargetNames(), arguments.format);
+  grid.Write(first, spec, queries);
+  if (!arguments.plot.empty() && model.size() == 1)
+    plot::WriteFigure(arguments.plot, Panels(PictureOf(first, spec, queries)));
+  if (!arguments.plot.empty() && model.size() > 1) {
+    if (queries.size() > 1) Note("the figure is for the first line; choose another with --at");
+    WriteCornerPlot(arguments.plot, model, queries[0].point);
+  }
   Print(text);
 }
 

@@ -1,7 +1,5 @@
 #include "cli/commands/commands.h"
 #include "cli/input/model.h"
-#include "cli/output/report.h"
-#include "estimator/description.h"
 #include "io/file.h"
 
 namespace condop::cli {
@@ -9,8 +7,8 @@ namespace condop::cli {
 void RunFit(const Arguments& arguments) {
   // First, so that a path that cannot be written costs no fit.
   io::AtomicFile file(arguments.out);
-  const estimator::TableModel model = OpenModel(arguments);
-  Note(DescribeTarget(model));
+  const estimator::JointModel model = OpenModel(arguments);
+  NoteTargets(model);
   file.Write(model.Encode());
   file.Commit();
 }

@@ -7,7 +7,6 @@
 #include "cli/input/queries.h"
 #include "cli/input/rows_file.h"
 #include "cli/output/report.h"
-#include "estimator/description.h"
 #include "io/terminal/option_values.h"
 
 namespace condop::cli {
@@ -16,8 +15,9 @@ namespace {
 constexpr std::size_t kDrawsAtOnce = 1 << 20;
 
 // Each line starts with its query's `cells`.
-void PrintDraws(const estimator::TableModel& model, const estimator::Queries& queries,
+void PrintDraws(const estimator::JointModel& model, const estimator::Queries& queries,
                 const std::vector<std::string>& cells, std::size_t count, Random& random) {
+  const std::size_t width = model.factors().size();
   const std::size_t together = std::max<std::size_t>(1, kDrawsAtOnce / count);
   for (std::size_t first = 0; first < queries.size(); first += together) {
     const estimator::Queries some =
@@ -27,10 +27,11 @@ void PrintDraws(const estimator::TableModel& model, const estimator::Queries& qu
       const std::vector<double> draws = model.Sample(some, each, random);
       for (std::size_t i = 0; i < some.size(); ++i) {
         const std::string start =
-            fmt::format("{},{},", cells[first + i], StatusName(model.StatusAt(some[i])));
+            fmt::format("{},{},", cells[first + i], StatusName(model.first().StatusAt(some[i])));
         for (std::size_t k = 0; k < each; ++k) {
           io::CsvWriter writer;
-          writer.Number(draws[i * each + k]);
+          for (const double x : std::span(draws).subspan((i * each + k) * width, width))
+            writer.Number(x);
           writer.EndRow();
           Print(start);
           Print(writer.text());
@@ -47,14 +48,15 @@ void RunSample(const Arguments& arguments) {
   const std::uint64_t count = io::WholeNumber("--count", arguments.count, 1, estimator::kMaxDraws);
   Random random{
       io::WholeNumber("--seed", arguments.seed, 0, std::numeric_limits<std::uint64_t>::max())};
-  const estimator::TableModel model = OpenModel(arguments);
-  const table::Schema& schema = model.schema();
-  const std::vector<Query> typed = TypedQueries(arguments, model);
-  Note(DescribeTarget(model));
+  const estimator::JointModel model = OpenModel(arguments);
+  const std::vector<Query> typed = TypedQueries(arguments, model.first());
+  NoteTargets(model);
+  std::vector<std::string> added = model.TargetNames();
+  added.insert(added.begin(), "status");
 
   if (arguments.rows.empty()) {
-    std::vector<std::string> names = schema.GivenNames();
-    names.insert(names.end(), {"status", schema.target.name});
+    std::vector<std::string> names = model.first().schema().GivenNames();
+    names.append_range(added);
     Print(io::CsvHeader(names));
     for (const auto& [point, shown] : typed) {
       io::CsvWriter cells;
@@ -64,7 +66,7 @@ void RunSample(const Arguments& arguments) {
     return;
   }
   const RowsFile file(arguments, model, /*keep_target=*/false);
-  Print(file.Header({"status", schema.target.name}));
+  Print(file.Header(added));
   file.ForEachBlock([&](const RowBlock& block) {
     PrintDraws(model, file.rows().given.Slice(block.first, block.cells.size()), block.cells, count,
                random);

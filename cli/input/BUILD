@@ -30,6 +30,7 @@ condop_library(
         "//base:error",
         "//base:parallel",
         "//cli/output:report",
+        "//estimator:description",
         "//io:file",
         "//io/terminal:option_values",
         "//table:names",
@@ -37,7 +38,7 @@ condop_library(
     ],
     deps = [
         "//cli:arguments",
-        "//estimator:table_model",
+        "//estimator:joint_model",
         "//io/csv:table_file",
     ],
 )
@@ -56,7 +57,7 @@ condop_library(
     ],
     deps = [
         "//cli:arguments",
-        "//estimator:table_model",
+        "//estimator:joint_model",
         "//io/csv:table_file",
     ],
 )

@@ -1,14 +1,17 @@
-// The table model that a command works on: fitted to DATA, or loaded from it.
+// The model that a command works on: fitted to DATA, or loaded from it.
 #pragma once
 
 #include "cli/arguments.h"
-#include "estimator/table_model.h"
+#include "estimator/joint_model.h"
 #include "io/csv/table_file.h"
 
 namespace condop::cli {
 
 // Prints the fit's notes. Refuses options that a saved fit has already settled.
-[[nodiscard]] estimator::TableModel OpenModel(const Arguments& arguments);
+[[nodiscard]] estimator::JointModel OpenModel(const Arguments& arguments);
+
+// A note on how each target was read.
+void NoteTargets(const estimator::JointModel& model);
 
 // Of --missing and --decimal.
 [[nodiscard]] table::Spelling SpellingOf(const Arguments& arguments);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "base/error.h"
 #include "cli/input/model.h"
@@ -24,29 +25,31 @@ bool IsPlain(std::string_view text, double value) {
 
 }  // namespace
 
-RowsFile::RowsFile(const Arguments& arguments, const estimator::TableModel& model, bool keep_target)
-    : file_(arguments.rows, {model.schema().GivenNames()}, /*revisit=*/true),
-      rows_(
-          model.Read(ReadFrame(file_, std::vector(keep_target ? 1 : 0, model.schema().target.name)),
-                     SpellingOf(arguments))) {
+RowsFile::RowsFile(const Arguments& arguments, const estimator::JointModel& model, bool keep_target)
+    : file_(arguments.rows, {model.first().schema().GivenNames()}, /*revisit=*/true),
+      rows_(model.Read(
+          ReadFrame(file_, keep_target ? model.TargetNames() : std::vector<std::string>()),
+          SpellingOf(arguments))) {
   PrintNotes(rows_.notes);
-  const table::Schema& schema = model.schema();
+  const table::Schema& schema = model.first().schema();
   const std::vector<std::string>& header = file_.header();
   for (std::size_t c = 0; c < header.size(); ++c) kept_.push_back({c});
-  const std::size_t none = header.size();
-  std::size_t target = WithContext(
-      file_.name(), [&] { return table::FindColumn(header, schema.target.name).value_or(none); });
+  std::vector<std::size_t> givens;
   for (std::size_t a = 0; a < schema.given.size(); ++a) {
-    const std::size_t c = table::RequireColumn(header, schema.given[a].name);
-    if (c == target) target = none;
+    const std::size_t c = givens.emplace_back(table::RequireColumn(header, schema.given[a].name));
     if (schema.given[a].kind == table::Kind::kNumber && rows_.given.size() > 0)
       kept_[c] = {c, &rows_.given.values[a], schema.given.size()};
   }
-  if (target != none && keep_target) kept_[target].values = rows_.target->data();
-  if (target != none && !keep_target) {
-    Note(fmt::format("the draws take the place of the column {} of {}", header[target],
-                     file_.name()));
-    kept_.erase(kept_.begin() + static_cast<std::ptrdiff_t>(target));
+  for (const auto& [k, name] : std::views::enumerate(model.TargetNames())) {
+    const auto c = WithContext(file_.name(), [&] { return table::FindColumn(header, name); });
+    if (!c || std::ranges::contains(givens, *c)) continue;
+    if (!keep_target) {
+      Note(
+          fmt::format("the draws take the place of the column {} of {}", header[*c], file_.name()));
+      std::erase_if(kept_, [&](const Kept& column) { return column.index == *c; });
+    } else if (rows_.targets && rows_.targets->size() > 0) {
+      kept_[*c] = {*c, &rows_.targets->values[k], rows_.targets->givens};
+    }
   }
 }
 

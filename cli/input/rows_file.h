@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/arguments.h"
-#include "estimator/table_model.h"
+#include "estimator/joint_model.h"
 #include "io/csv/table_file.h"
 
 namespace condop::cli {
@@ -19,10 +19,10 @@ struct RowBlock {
 
 class RowsFile {
  public:
-  // Without `keep_target`, a target column is neither read nor repeated.
-  RowsFile(const Arguments& arguments, const estimator::TableModel& model, bool keep_target);
+  // Without `keep_target`, the targets' columns are neither read nor repeated.
+  RowsFile(const Arguments& arguments, const estimator::JointModel& model, bool keep_target);
 
-  [[nodiscard]] const estimator::NewRows& rows() const { return rows_; }
+  [[nodiscard]] const estimator::JointRows& rows() const { return rows_; }
 
   [[nodiscard]] bool Has(const std::string& column) const;
 
@@ -41,7 +41,7 @@ class RowsFile {
   };
 
   io::TableFile file_;
-  estimator::NewRows rows_;
+  estimator::JointRows rows_;
   std::vector<Kept> kept_;
 };
 

@@ -62,5 +62,19 @@ condop_library(
         ":summary",
         "//cli:arguments",
         "//cli/input:queries",
+        "//estimator:joint_model",
     ],
+)
+
+condop_library(
+    name = "corner_plot",
+    srcs = ["corner_plot.cc"],
+    hdrs = ["corner_plot.h"],
+    implementation_deps = [
+        ":report",
+        "//densities:sample_statistics",
+        "//io/plot:figure",
+        "@deps//:fmt",
+    ],
+    deps = ["//estimator:joint_model"],
 )

@@ -35,6 +35,10 @@ GridExport::GridExport(const Arguments& arguments) : path_(arguments.out) {
   nodes_.assign(axis.nodes.begin(), axis.nodes.end());
 }
 
+void GridExport::Accept(const estimator::JointModel& model) const {
+  Require(!wanted() || model.size() == 1, "--grid needs a single target");
+}
+
 void GridExport::Write(const estimator::TableModel& model, const SummarySpec& spec,
                        std::span<const Query> queries) const {
   if (path_.empty()) return;

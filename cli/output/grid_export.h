@@ -8,6 +8,7 @@
 #include "cli/arguments.h"
 #include "cli/input/queries.h"
 #include "cli/output/summary.h"
+#include "estimator/joint_model.h"
 
 namespace condop::cli {
 
@@ -15,6 +16,9 @@ class GridExport {
  public:
   // Checks the options. Without --grid, Write does nothing.
   explicit GridExport(const Arguments& arguments);
+
+  // Refuses several targets.
+  void Accept(const estimator::JointModel& model) const;
 
   [[nodiscard]] bool wanted() const { return !path_.empty(); }
 

@@ -1,10 +1,13 @@
 #include "cli/output/report.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <ranges>
 
 #include "base/error.h"
 #include "io/terminal/text_table.h"
@@ -98,7 +101,7 @@ std::string Csv(const Report& report) {
   return io::CsvHeader(names) + writer.text();
 }
 
-std::string Json(const Report& report) {
+io::Json Json(const Report& report) {
   io::Json json = {{"version", kVersion}};
   json.update(report.about);
   io::Json& rows = json["conditionals"] = io::Json::array();
@@ -132,13 +135,37 @@ std::string Json(const Report& report) {
     }
     rows.push_back(std::move(row));
   }
-  return io::DumpJson(json, 2) + "\n";
+  return json;
 }
 
 }  // namespace
 
 std::string Render(const Report& report, std::string_view format) {
-  return format == "json" ? Json(report) : format == "csv" ? Csv(report) : Table(report);
+  if (format == "json") return io::DumpJson(Json(report), 2) + "\n";
+  return format == "csv" ? Csv(report) : Table(report);
+}
+
+std::string Render(const std::vector<Report>& reports, const std::vector<std::string>& targets,
+                   std::string_view format) {
+  if (format == "json") {
+    io::Json json = {{"version", kVersion}, {"target", targets}};
+    for (const Report& report : reports) json["targets"].push_back(Json(report));
+    return io::DumpJson(json, 2) + "\n";
+  }
+  if (format != "csv")
+    return fmt::to_string(fmt::join(reports | std::views::transform(Table), "\n"));
+  Report all{.given_names = reports[0].given_names,
+             .fact_names = reports[0].fact_names,
+             .spec = reports[0].spec};
+  all.fact_names.insert(all.fact_names.begin(), "target");
+  for (const auto& [report, target] : std::views::zip(reports, targets)) {
+    for (ReportRow row : report.rows) {
+      row.facts.insert(row.facts.begin(), target);
+      row.masses.clear();
+      all.rows.push_back(std::move(row));
+    }
+  }
+  return Csv(all);
 }
 
 void WriteCell(io::CsvWriter& writer, const io::Json& value) {

@@ -36,6 +36,9 @@ struct Report {
 
 // `format` is table, csv or json. Only the table rounds.
 [[nodiscard]] std::string Render(const Report& report, std::string_view format);
+// Of several targets, at the same givens. The CSV has a line for each target, and no point masses.
+[[nodiscard]] std::string Render(const std::vector<Report>& reports,
+                                 const std::vector<std::string>& targets, std::string_view format);
 
 // A number or a text, as a cell and for people.
 void WriteCell(io::CsvWriter& writer, const io::Json& value);

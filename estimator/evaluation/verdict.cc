@@ -22,6 +22,11 @@ bool Matters(Statistic::Kind kind, const Comparison& c, bool amount) {
 
 }  // namespace
 
+bool ShareIsOff(const Comparison& share, int tests) {
+  return share.p_value < kFalseAlarms / tests &&
+         Matters(Statistic::Kind::kInside, share, /*amount=*/false);
+}
+
 void Judge(Diagnostics& result, bool amount) {
   const auto statistics = static_cast<double>(result.statistics.size());
   const auto test = [&](int axis, const Coverage& group, double level) {

@@ -12,4 +12,7 @@ namespace condop::estimator {
 // relative difference matters too.
 void Judge(Diagnostics& result, bool amount);
 
+// Whether one of so many shares differs beyond chance, and by enough to matter.
+[[nodiscard]] bool ShareIsOff(const Comparison& share, int tests);
+
 }  // namespace condop::estimator

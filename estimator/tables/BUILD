@@ -12,6 +12,7 @@ condop_library(
     implementation_deps = [
         "//base:error",
         "//io:archive",
+        "//io:file",
     ],
     deps = [
         "//estimator:conditional_density",

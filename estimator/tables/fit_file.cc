@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "io/archive.h"
+#include "io/file.h"
 
 // These lists are the format. A change to one is a new version, which reads the old ones by
 // asking archive.version().
@@ -164,13 +165,34 @@ void SavedFit::Validate() const {
   }
 }
 
-std::string EncodeFit(const SavedFit& fit) {
+namespace {
+
+void CheckChain(const std::vector<SavedFit>& fits) {
+  Require(fits.size() % 2 == 1, "it has {} parts", fits.size());
+  const std::size_t targets = fits.size() / 2 + 1;
+  for (std::size_t k = 1; k < fits.size(); ++k) {
+    Require(fits[k].table.schema.given.size() ==
+                fits[0].table.schema.given.size() + (k < targets ? k : 0),
+            "its targets' givens do not agree");
+  }
+}
+
+}  // namespace
+
+std::string ReadFitFile(const std::filesystem::path& path) {
+  io::InputFile file(path);
+  std::string bytes;
+  if (file.AppendTo(bytes, kFitMagic.size()) && bytes == kFitMagic) bytes += file.ReadRest();
+  return bytes;
+}
+
+std::string EncodeFits(const std::vector<SavedFit>& fits) {
   io::ArchiveWriter archive(kFitFormatVersion);
-  archive(fit);
+  archive(fits);
   return io::Seal(kFitMagic, archive.envelope());
 }
 
-SavedFit ParseFit(std::string_view bytes) {
+std::vector<SavedFit> ParseFits(std::string_view bytes) {
   constexpr std::string_view kDamaged = "the saved fit is truncated or damaged";
   Require(!bytes.empty(), "the file is empty, so not a saved fit");
   Require(bytes.starts_with(kFitMagic) || kFitMagic.starts_with(bytes),
@@ -181,9 +203,15 @@ SavedFit ParseFit(std::string_view bytes) {
           envelope.version, kFitFormatVersion);
   return WithContext(kDamaged, [&] {
     io::ArchiveReader archive(envelope);
-    auto fit = archive.Read<SavedFit>();
+    std::vector<SavedFit> fits;
+    if (envelope.version >= 4) {
+      archive(fits);
+    } else {
+      fits.push_back(archive.Read<SavedFit>());
+    }
+    CheckChain(fits);
     Require(archive.done(), "bytes follow its contents");
-    return fit;
+    return fits;
   });
 }
 

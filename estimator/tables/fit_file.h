@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,7 @@ namespace condop::estimator {
 inline constexpr std::string_view kFitMagic =
     "\x89"
     "condop fit\n";
-inline constexpr std::uint32_t kFitFormatVersion = 3;
+inline constexpr std::uint32_t kFitFormatVersion = 4;
 
 // What a table model knows of its table, beside the density.
 struct TableFacts {
@@ -33,9 +34,14 @@ struct SavedFit {
   void Validate() const;
 };
 
-[[nodiscard]] std::string EncodeFit(const SavedFit& fit);
+// A file holds one fit or, for several targets, the factors of joint_model.h and then the marginals
+// of the targets after the first.
+[[nodiscard]] std::string EncodeFits(const std::vector<SavedFit>& fits);
 
 // Refuses bytes that are not a saved fit, are truncated or damaged, or are of a later format.
-[[nodiscard]] SavedFit ParseFit(std::string_view bytes);
+[[nodiscard]] std::vector<SavedFit> ParseFits(std::string_view bytes);
+
+// A large table that was passed by mistake is not read to its end.
+[[nodiscard]] std::string ReadFitFile(const std::filesystem::path& path);
 
 }  // namespace condop::estimator

@@ -50,10 +50,11 @@ void RefuseTotalRow(std::span<const Column> columns, const Column& target) {
 bool Missing(double value) { return std::isnan(value); }
 
 // The columns are the givens, the target and any weights. A row needs the last two, and one given.
-// It also needs any exposure. Returns how many rows lacked that. `beside` loses the same rows.
+// It also needs any exposure, and the `later` targets among the givens. Returns how many rows
+// lacked that. `beside` loses the same rows.
 std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, bool exposure,
-                        std::vector<Column>& beside, table::Notes& notes) {
-  const auto given = std::span(columns).first(givens);
+                        std::size_t later, std::vector<Column>& beside, table::Notes& notes) {
+  const auto given = std::span(columns).first(givens - later);
   RefuseTotalRow(std::span(columns).first(givens + 1), columns[givens]);
   const std::size_t rows = columns[0].values.size();
   std::vector<bool> keep(rows, true);
@@ -67,9 +68,9 @@ std::int64_t KeepUsable(std::vector<Column>& columns, std::size_t givens, bool e
     }
     if (any) causes.push_back(std::move(cause));
   };
-  for (const Column& column : std::span(columns).subspan(exposure ? givens - 1 : givens))
+  for (const Column& column : std::span(columns).subspan(exposure ? givens - 1 : given.size()))
     drop(column.name, [&](std::size_t i) { return Missing(column.values[i]); });
-  drop(givens == 1 ? given[0].name : "every given", [&](std::size_t i) {
+  drop(given.size() == 1 ? given[0].name : "every given", [&](std::size_t i) {
     return !exposure && std::ranges::all_of(
                             given, [&](const Column& column) { return Missing(column.values[i]); });
   });
@@ -148,17 +149,18 @@ std::vector<Column> ReadGroups(const table::Frame& frame, const FitOptions& opti
 
 }  // namespace
 
-TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
-                                table::Notes& notes) {
+TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options, table::Notes& notes,
+                                std::size_t later) {
   const std::size_t givens = options.given.size();
   std::vector<table::Request> requests;
   for (const std::string& name : options.given) requests.push_back({name, table::Content::kEither});
   const bool exposure = !options.exposure.empty();
-  if (exposure) requests.back().content = table::Content::kNumbers;
+  for (table::Request& request : std::span(requests).last(exposure ? 1 : later))
+    request.content = table::Content::kNumbers;
   for (const std::string& name : options.categorical) {
     const std::optional<std::size_t> a = table::FindColumn(options.given, name);
-    Require(a.has_value(), "{}: {:?} is not a given column", frame.origin.Option("categorical"),
-            name);
+    Require(a && *a < givens - later, "{}: {:?} is not a given column",
+            frame.origin.Option("categorical"), name);
     Require(!exposure || *a + 1 < givens, "the exposure {:?} cannot be a category", name);
     requests[*a].content = table::Content::kText;
   }
@@ -174,8 +176,9 @@ TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
     Require(column.values.size() == columns[0].values.size(), "{:?} has {} values, but {:?} has {}",
             columns[0].name, columns[0].values.size(), column.name, column.values.size());
   }
-  TrainingTable result{.schema = {.target = columns[givens].field(), .spelling = options.spelling},
-                       .rows_left_out = KeepUsable(columns, givens, exposure, groups, notes)};
+  TrainingTable result{
+      .schema = {.target = columns[givens].field(), .spelling = options.spelling},
+      .rows_left_out = KeepUsable(columns, givens, exposure, later, groups, notes)};
   if (!groups.empty()) result.groups = std::move(groups[0].values);
   for (std::size_t a = 0; a < givens; ++a) {
     Column& column = columns[a];
@@ -195,12 +198,12 @@ TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
 }
 
 Samples ReadTestRows(table::Frame frame, const table::Schema& schema, bool exposure,
-                     const std::string& weights, table::Notes& notes) {
+                     const std::string& weights, table::Notes& notes, std::size_t later) {
   std::vector<std::string> numbers = {schema.target.name};
   if (!weights.empty() && table::FindColumn(frame.Names(), weights)) numbers.push_back(weights);
   std::vector<Column> columns = schema.Read(std::move(frame), numbers, {}, notes);
   std::vector<Column> none;
-  KeepUsable(columns, schema.given.size(), exposure, none, notes);
+  KeepUsable(columns, schema.given.size(), exposure, later, none, notes);
   Require(!columns[0].values.empty(), "there is no complete row to score");
   return ToSamples(columns, schema.given.size());
 }

@@ -16,14 +16,16 @@ struct TrainingTable {
   std::vector<double> groups;  // One for each row, or none.
 };
 
-// Any exposure is the last of the options' givens.
+// Any exposure is the last of the options' givens. Or the last `later` are further targets: numbers
+// that a row must have.
 // Refuses a last row of totals, and a category whose levels seem to name single rows.
 [[nodiscard]] TrainingTable ReadTrainingTable(table::Frame frame, const FitOptions& options,
-                                              table::Notes& notes);
+                                              table::Notes& notes, std::size_t later = 0);
 
 // The usable rows of another table. They are weighted if it has the column `weights`. With
 // `exposure`, they need the last given.
 [[nodiscard]] Samples ReadTestRows(table::Frame frame, const table::Schema& schema, bool exposure,
-                                   const std::string& weights, table::Notes& notes);
+                                   const std::string& weights, table::Notes& notes,
+                                   std::size_t later = 0);
 
 }  // namespace condop::estimator

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "base/error.h"
@@ -59,9 +60,15 @@ double Widest(const Ticks& ticks) {
 
 class Layout {
  public:
-  void Add(const Panel& panel) {
-    const Ticks y_ticks = MakeTicks(panel.y, panel.y.names.empty() ? 7 : 16);
-    frame_ = {right_ + 32 + Widest(y_ticks), top_, panel.heatmap ? 310.0 : 270.0, kHeight};
+  static Ticks YTicks(const Panel& panel) {
+    return MakeTicks(panel.y, panel.y.names.empty() ? 7 : 16);
+  }
+
+  // `room` is the least width for the labels of those ticks.
+  void Add(const Panel& panel, double room = 0) {
+    const Ticks y_ticks = YTicks(panel);
+    frame_ = {right_ + 32 + std::max(room, Widest(y_ticks)), top_, panel.heatmap ? 310.0 : 270.0,
+              kHeight};
     right_ = frame_.right() + 20;
     if (panel.heatmap) DrawHeatmap(*panel.heatmap);
     for (const Series& series : panel.series) DrawSeries(series, panel);
@@ -200,6 +207,12 @@ class Layout {
   Rect frame_;
 };
 
+void WriteDrawing(const std::filesystem::path& path, const Drawing& drawing) {
+  CheckFigureName(path);
+  io::WriteFile(path, io::Extension(path) == ".svg" ? EncodeSvg(drawing)
+                                                    : EncodePng(Paint(drawing, kPngScale)));
+}
+
 }  // namespace
 
 Colour Palette(std::size_t index, double opacity) {
@@ -223,10 +236,19 @@ void CheckFigureName(const std::filesystem::path& path) {
 }
 
 void WriteFigure(const std::filesystem::path& path, const std::vector<Panel>& panels) {
-  CheckFigureName(path);
-  const Drawing drawing = Draw(panels);
-  io::WriteFile(path, io::Extension(path) == ".svg" ? EncodeSvg(drawing)
-                                                    : EncodePng(Paint(drawing, kPngScale)));
+  WriteDrawing(path, Draw(panels));
+}
+
+void WriteGrid(const std::filesystem::path& path, const std::vector<std::vector<Panel>>& rows) {
+  double room = 0;
+  for (const Panel& panel : std::views::join(rows))
+    room = std::max(room, Widest(Layout::YTicks(panel)));
+  Layout layout;
+  for (const std::vector<Panel>& row : rows) {
+    for (const Panel& panel : row) layout.Add(panel, room);
+    layout.NewRow();
+  }
+  WriteDrawing(path, std::move(layout).Finish());
 }
 
 }  // namespace condop::plot

@@ -47,5 +47,7 @@ struct Panel {
 // Refuses a name that does not end in .png or .svg.
 void CheckFigureName(const std::filesystem::path& path);
 void WriteFigure(const std::filesystem::path& path, const std::vector<Panel>& panels);
+// In these rows, with the columns aligned.
+void WriteGrid(const std::filesystem::path& path, const std::vector<std::vector<Panel>>& rows);
 
 }  // namespace condop::plot

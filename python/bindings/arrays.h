@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "base/interrupt.h"
@@ -16,10 +17,15 @@ namespace condop::python {
 namespace nb = nanobind;
 
 using Input = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
+using Indices = nb::ndarray<const std::int64_t, nb::c_contig, nb::device::cpu>;
 using Output = nb::ndarray<nb::numpy, double>;
 
 [[nodiscard]] inline std::span<const double> Values(const Input& array) {
   return {array.data(), array.size()};
+}
+
+[[nodiscard]] inline std::string_view View(const nb::bytes& bytes) {
+  return {bytes.c_str(), bytes.size()};
 }
 
 // The array takes over the values. Flat if no shape is given.
@@ -53,6 +59,7 @@ auto Released(const Work& work) {
 
 void BindFilter(nb::module_& module);
 void BindFrame(nb::module_& module);
+void BindJointModel(nb::module_& module);
 void BindTableModel(nb::module_& module);
 void BindOperators(nb::module_& module);
 

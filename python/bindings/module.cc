@@ -7,6 +7,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = condop::kVersion;
   condop::python::BindFrame(module);
   condop::python::BindTableModel(module);
+  condop::python::BindJointModel(module);
   condop::python::BindFilter(module);
   condop::python::BindOperators(module);
 }

@@ -24,34 +24,6 @@ using estimator::Queries;
 using estimator::TableModel;
 using Range = std::pair<double, double>;
 using Names = std::vector<std::string>;
-using Indices = nb::ndarray<const std::int64_t, nb::c_contig, nb::device::cpu>;
-
-std::string_view View(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
-
-estimator::FitOptions OptionsOf(std::string_view target_type, Range bounds,
-                                const std::optional<nb::bytes>& model) {
-  estimator::FitOptions options{.target_type = estimator::TargetTypeNamed(target_type),
-                                .bounds = {bounds.first, bounds.second}};
-  if (model) options.model.emplace(std::string(View(*model)));
-  return options;
-}
-
-TableModel Fit(table::Frame& frame, std::string target, Names given, std::string weights,
-               std::string exposure, std::string groups, Names categorical, Names missing,
-               std::string_view decimal, std::string_view effort, std::string_view target_type,
-               Range bounds, const std::optional<nb::bytes>& model) {
-  estimator::FitOptions options = OptionsOf(target_type, bounds, model);
-  options.effort = estimator::EffortNamed(effort);
-  options.target = std::move(target);
-  estimator::CheckGivenCount(given.size());
-  options.given = std::move(given);
-  options.weights = std::move(weights);
-  options.exposure = std::move(exposure);
-  options.groups = std::move(groups);
-  options.categorical = std::move(categorical);
-  options.spelling = {std::move(missing), table::DecimalNamed(decimal)};
-  return Released([&] { return TableModel::Fit(std::move(frame), options); });
-}
 
 // For a pickle of 0.2, whose rows are typed already. The target comes first, and any weights last.
 TableModel FitTyped(const Names& names, const std::vector<Input>& columns,
@@ -73,7 +45,9 @@ TableModel FitTyped(const Names& names, const std::vector<Input>& columns,
     table.schema.weights = names.back();
     table.rows.weight = copy(names.size() - 1);
   }
-  const estimator::FitOptions options = OptionsOf(target_type, bounds, model);
+  const estimator::FitOptions options{.target_type = estimator::TargetTypeNamed(target_type),
+                                      .bounds = {bounds.first, bounds.second},
+                                      .model = estimator::Pretrained(std::string(View(model)))};
   return Released([&] { return TableModel::Fit(std::move(table), options); });
 }
 
@@ -216,7 +190,6 @@ nb::dict Facts(const TableModel& model) {
   facts["effective_rows"] = model.density().effective_rows();
   facts["ranked"] = RankedGivens(model);
   facts["importances"] = Importances(model);
-  facts["notes"] = model.notes();
   return facts;
 }
 
@@ -231,13 +204,7 @@ void BindTableModel(nb::module_& module) {
       StatusName(Status::kOk), StatusName(Status::kExtrapolated), StatusName(Status::kMissing));
   const nb::class_<Queries> queries(module, "Queries");
   nb::class_<TableModel>(module, "TableModel")
-      .def_static("fit", Fit, nb::arg(), nb::arg("target"), nb::arg("given"), nb::arg("weights"),
-                  nb::arg("exposure"), nb::arg("groups"), nb::arg("categorical"),
-                  nb::arg("missing"), nb::arg("decimal"), nb::arg("effort"), nb::arg("target_type"),
-                  nb::arg("bounds"), nb::arg("model").none())
       .def_static("fit_typed", FitTyped)
-      .def_static("load", [](const nb::bytes& path) { return TableModel::Load(View(path)); })
-      .def_static("parse", [](const nb::bytes& bytes) { return TableModel::Parse(View(bytes)); })
       .def("save", [](const TableModel& model, const nb::bytes& path) { model.Save(View(path)); })
       .def("encode",
            [](const TableModel& model) {

@@ -18,8 +18,9 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _pickles
-from ._frames import Array, broadcast, cells_of, floats, frame_of, name_of, seed_of, spell
-from ._layout import Columns, Layout, add_vector, choose, read_x, unnamed, unused, vector
+from ._frames import Array, broadcast, cells_of, floats, frame_of, named_table, seed_of, spell
+from ._layout import Columns, Layout, add_vector, choose, read_x, unnamed
+from ._targets import WHOLE_LINE, bounds_of, match_y, read_y
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,10 +57,14 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     `target` and `given`, which broadcast against each other. With several givens, `given` is a data
     frame, a mapping by name, or an array whose last axis holds the columns.
 
+    A y of several columns is fitted jointly. Draws, quantiles and predictions then have a last axis
+    for the targets, `log_likelihood` is the joint one, and `marginal` gives the rest.
+
     Parameters
     ----------
     columns : names or positions of the columns of X to use. By default, all of them.
-    bounds : the target's support as (lower, upper); either may be infinite.
+    bounds : the target's support as (lower, upper); either may be infinite. For several
+        targets, one pair for all, a list with one for each, or a mapping by name.
     target_type : "auto", "continuous", "discrete" or "count".
     model : a file from //experiments:pretrain, in place of the built-in operator.
     categorical : names or positions of givens that are categories, whatever their cells.
@@ -70,6 +75,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     Attributes
     ----------
+    targets_ : the targets' names. With several, the next two are lists, with an item for each.
     target_type_ : "continuous", "discrete", or "mixed" for a density with point masses.
     point_masses_ : the values that have a probability of their own.
     levels_ : for each given, the levels of a category, or None.
@@ -77,13 +83,15 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     notes_ : what the fit assumed or left out.
     """
 
+    _joint: _core.JointModel | None = None  # With several targets. `_fitted` is then the first.
+
     __metadata_request__predict = {"quantiles": True}
 
     def __init__(
         self,
         *,
         columns: Sequence[int | str] | None = None,
-        bounds: tuple[float, float] | None = None,
+        bounds: Any = None,
         target_type: str = "auto",
         model: str | os.PathLike[str] | None = None,
         categorical: Sequence[int | str] | None = None,
@@ -109,13 +117,10 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
         Rows that share a value of `groups` are held out together by `check` and by bands.
         """
-        for name in ("_fitted", "feature_names_in_"):
+        for name in ("_fitted", "_joint", "feature_names_in_"):
             self.__dict__.pop(name, None)
         if y is None:
             raise ValueError("ConditionalDensity requires y to be passed, but the target y is None")
-        bounds = (-math.inf, math.inf) if self.bounds is None else self.bounds
-        if len(bounds) != 2 or None in bounds:
-            raise ValueError(f"bounds must be two numbers, such as (0, math.inf), not {bounds!r}")
         table, is_table = read_x(X)
         names = table.names or [unnamed(i) for i in range(table.width)]
         positions = choose(table, range(table.width) if self.columns is None else self.columns)
@@ -123,15 +128,15 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         positions = [i for i in positions if i not in exposure] + exposure
         given = [names[i] for i in positions]
         layout = Layout(given, positions, table.width, table.names is not None, is_table)
-        target = unused(name_of(y) or "target", given)
-        columns = layout.by_position(table, positions) | {target: vector(y)}
+        targets = read_y(y, given)
+        columns = layout.by_position(table, positions) | targets
         weights = add_vector(columns, "sample_weight", sample_weight)
         grouping = add_vector(columns, "groups", groups)
         categorical = [] if self.categorical is None else choose(table, self.categorical)
         missing = np.atleast_1d(np.asarray([] if self.missing is None else self.missing, object))
-        fitted = _core.TableModel.fit(
+        fitted = _core.JointModel.fit(
             frame_of(columns),
-            target=target,
+            targets=list(targets),
             given=given,
             weights=weights,
             exposure=given[-1] if exposure else "",
@@ -141,24 +146,26 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             decimal=self.decimal or "",
             effort=str(self.effort),
             target_type=str(self.target_type),
-            bounds=(float(bounds[0]), float(bounds[1])),
+            bounds=bounds_of(self.bounds, list(targets)),
             model=None if self.model is None else Path(self.model).read_bytes(),
         )
-        warn(self._adopt(fitted, layout, table.names))
+        self._adopt(fitted, layout, table.names)
+        warn(fitted.notes())
         return self
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the file of `condop fit`. It holds no rows."""
-        self._model().save(os.fsencode(path))
+        self._whole().save(os.fsencode(path))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> ConditionalDensity:
         """Reads such a file. X then has the givens' names, or those columns in order."""
-        fitted = _core.TableModel.load(os.fsencode(path))
-        facts = fitted.facts()
+        fitted = _core.JointModel.load(os.fsencode(path))
+        each = [factor.facts() for factor in fitted.factors()]
+        facts, bounds = each[0], [own["bounds"] for own in each]
         names, count = facts["given"], len(facts["given"])
         density = cls(
-            bounds=None if np.isinf(facts["bounds"]).all() else facts["bounds"],
+            bounds=None if set(bounds) == {WHOLE_LINE} else bounds if bounds[1:] else bounds[0],
             target_type=facts["asked_type"],
             categorical=[i for i in range(count) if facts["levels"][i] is not None] or None,
             missing=facts["missing"] or None,
@@ -170,8 +177,24 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         density._adopt(fitted, layout, names if named else None)
         return density
 
+    def marginal(self, target: int | str) -> ConditionalDensity:
+        """p(one target | given), by its name or position. The first call takes as long as a fit."""
+        check_is_fitted(self)
+        k = _core.require_column(self.targets_, target) if isinstance(target, str) else target
+        if k not in range(len(self.targets_)):
+            raise ValueError(f"there are {len(self.targets_)} target(s), so none is number {k}")
+        if self._joint is None:
+            return self
+        own = copy.copy(self)
+        own._fitted, own._joint = self._joint.marginal(k), None
+        own.bounds = own._fitted.facts()["bounds"]
+        own._describe([own._fitted])
+        return own
+
     def predict(self, X: Any, quantiles: ArrayLike | None = None) -> Array:
         """The conditional mean of each row or, with `quantiles`, [rows, levels] of those."""
+        if self._joint is not None:
+            return self._each(lambda own: own.predict(X, quantiles))
         model = self._model()
         queries, shape = self._read(self._layout.rows(X))
         if quantiles is None:
@@ -183,7 +206,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The mean log-likelihood. At a point mass the likelihood is its probability."""
-        score, notes = self._model().score(*self._scored(X, y, sample_weight))
+        score, notes = self._whole().score(*self._scored(X, y, sample_weight))
         warn(notes)
         return score
 
@@ -196,7 +219,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """
         if (X is None) != (y is None):
             raise ValueError("check takes both X and y, or neither")
-        model = self._model()
+        model = self._whole()
         test, weights = (None, "") if X is None else self._scored(X, y, sample_weight)
         report, notes = model.check(test, weights, str(split))
         warn(notes)
@@ -215,6 +238,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def pdf(self, *, target: ArrayLike, given: Any) -> Array:
         """The density of the continuous part. Whole numbers have none: see `mass`."""
+        if self._joint is not None:
+            return np.exp(self.logpdf(target=target, given=given))
         if self._model().whole():
             warnings.warn(
                 "the target is read as whole numbers, so its density is 0; use mass or "
@@ -224,7 +249,9 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return self._evaluate(self._model().pdf, target, given)
 
     def logpdf(self, *, target: ArrayLike, given: Any) -> Array:
-        """The logarithm of `pdf`."""
+        """The logarithm of `pdf`. For several targets it is `log_likelihood`."""
+        if self._joint is not None:
+            return self.log_likelihood(target=target, given=given)
         with np.errstate(divide="ignore"):
             return np.log(self.pdf(target=target, given=given))
 
@@ -245,8 +272,22 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return self._evaluate(self._model().z_score, target, given)
 
     def log_likelihood(self, *, target: ArrayLike, given: Any) -> Array:
-        """The logarithm of `mass` where that is positive, and else of `pdf`."""
-        return self._evaluate(self._model().log_likelihood, target, given)
+        """The logarithm of `mass` where that is positive, and else of `pdf`.
+
+        For several targets it is the joint one, and `target` holds them on its last axis.
+        """
+        if self._joint is None:
+            return self._evaluate(self._model().log_likelihood, target, given)
+        queries, shape = self._queries(given)
+        if named_table(target, self.targets_) is not None:
+            columns = match_y(target, self.targets_).values()
+            target = np.stack(np.broadcast_arrays(*(floats(c.values) for c in columns)), axis=-1)
+        values, count = floats(target), len(self.targets_)
+        if values.shape[-1:] != (count,):
+            raise ValueError(f"target needs a last axis of length {count}, not {values.shape}")
+        rows, values = np.broadcast_arrays(np.arange(math.prod(shape)).reshape(*shape, 1), values)
+        logs = self._joint.log_likelihood(queries, rows[..., 0].flatten(), values.flatten())
+        return logs.reshape(values.shape[:-1])[()]
 
     def shortfall(self, probability: ArrayLike, *, given: Any) -> Array:
         """The mean beyond that quantile: the expected shortfall."""
@@ -254,20 +295,23 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def quantile(self, probability: ArrayLike, *, given: Any) -> Array:
         """The least value at which the CDF reaches the probability."""
+        if self._joint is not None:
+            return self._each(lambda own: own.quantile(probability, given=given))
         return self._evaluate(self._model().quantile, probability, given)
 
     def hdr(self, probability: float, *, given: Any) -> Region | list[Region]:
         """The shortest set of that probability, as intervals; for several queries, one each."""
         queries, shape = self._queries(given)
-        regions = self._fitted.hdr(queries, probability)
+        regions = self._model().hdr(queries, probability)
         return regions if shape else regions[0]
 
     def sample(self, count: int = 1, *, given: Any, seed: int | None = None) -> Array:
-        """Draws, along a new last axis. A seed gives those of `condop sample`."""
+        """Draws, along a new axis after the queries'. A seed gives those of `condop sample`."""
         queries, shape = self._queries(given)
         if count < 0:
             raise ValueError("the count must not be negative")
-        return self._fitted.sample(queries, count, seed_of(seed)).reshape(*shape, count)
+        last = () if self._joint is None else (len(self.targets_),)
+        return self._whole().sample(queries, count, seed_of(seed)).reshape(*shape, count, *last)
 
     def pdf_band(self, *, target: ArrayLike, given: Any, confidence: float = 0.9) -> Array:
         """The lower and upper ends of a pointwise band for `pdf`, along a new first axis."""
@@ -280,7 +324,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def mean_band(self, *, given: Any, confidence: float = 0.9) -> Array:
         """Likewise for the mean."""
         queries, shape = self._queries(given)
-        return self._fitted.mean_band(queries, confidence).reshape(2, *shape)
+        return self._model().mean_band(queries, confidence).reshape(2, *shape)
 
     def quantile_band(
         self, probability: ArrayLike, *, given: Any, confidence: float = 0.9
@@ -328,27 +372,49 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         maps = [self._fitted.map(a, None, list(quantiles)) for a in facts["ranked"][:5]]
         return draw_overview(facts["importances"], maps, quantiles)
 
-    def _adopt(
-        self, fitted: _core.TableModel, layout: Layout, names: list[str] | None
-    ) -> list[_core.Note]:
-        facts = fitted.facts()
-        self._fitted, self._layout = fitted, layout
+    def plot_corner(self, *, given: Any, count: int = 4000) -> Figure:
+        """For several targets, at one value of the givens: each one's draws, and each pair's."""
+        from ._plot import draw_corner
+
+        draws = self.sample(count, given=given, seed=0)
+        if self._joint is None or draws.size != count * len(self.targets_) or np.isnan(draws).any():
+            raise ValueError("plot_corner needs several targets, and one value of the givens")
+        return draw_corner(draws.reshape(count, -1), self.targets_)
+
+    def _adopt(self, fitted: _core.JointModel, layout: Layout, names: list[str] | None) -> None:
+        factors = fitted.factors()
+        self._fitted, self._layout = factors[0], layout
+        self._joint = fitted if len(factors) > 1 else None
         self.n_features_in_ = layout.width
         if names is not None:
             self.feature_names_in_ = np.array(names, object)
-        self.levels_ = [None if levels is None else typed(levels) for levels in facts["levels"]]
-        self.target_type_ = facts["target_type"]
-        self.point_masses_ = facts["point_masses"]
-        self.effective_rows_ = facts["effective_rows"]
-        self.notes_ = [note.text for note in facts["notes"]]
-        return list(facts["notes"])
+        self.notes_ = [note.text for note in fitted.notes()]
+        self._describe(factors)
+
+    def _describe(self, factors: list[_core.TableModel]) -> None:
+        each = [factor.facts() for factor in factors]
+        self.levels_ = [None if levels is None else typed(levels) for levels in each[0]["levels"]]
+        self.effective_rows_ = each[0]["effective_rows"]
+        self.targets_: list[str] = [facts["target"] for facts in each]
+        self.target_type_, self.point_masses_ = (
+            [facts[key] for facts in each] if len(each) > 1 else each[0][key]
+            for key in ("target_type", "point_masses")
+        )
+
+    def _whole(self) -> _core.TableModel | _core.JointModel:
+        check_is_fitted(self)
+        return self._fitted if self._joint is None else self._joint
 
     def _model(self) -> _core.TableModel:
-        check_is_fitted(self)
+        if self._whole() is not self._fitted:
+            raise ValueError("this needs a single target; call it on marginal(name)")
         return self._fitted
 
+    def _each(self, summary: Callable[[ConditionalDensity], Array]) -> Array:
+        return np.stack([summary(self.marginal(k)) for k in range(len(self.targets_))], axis=-1)
+
     def _scored(self, X: Any, y: Any, sample_weight: Any) -> tuple[_core.Frame, str]:
-        columns = self._layout.rows(X) | {self._fitted.facts()["target"]: vector(y)}
+        columns = self._layout.rows(X) | match_y(y, self.targets_)
         weights = add_vector(columns, "sample_weight", sample_weight)
         return frame_of(columns), weights
 
@@ -393,7 +459,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def __deepcopy__(self, memo: dict[int, Any]) -> ConditionalDensity:
         """Unlike a pickle, a copy keeps the rows: it shares the fit, which never changes."""
         if self.__sklearn_is_fitted__():
-            memo[id(self._fitted)] = self._fitted
+            memo |= {id(fit): fit for fit in (self._fitted, self._whole())}
         twin = object.__new__(type(self))
         twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
         return twin
@@ -407,7 +473,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """A pickle holds the file of `save`, and so no rows."""
         state = self.__dict__ | {"_pickle_version": PICKLE_VERSION}
         if self.__sklearn_is_fitted__():
-            state |= {"_fitted": self._fitted.encode(), "_layout": dataclasses.asdict(self._layout)}
+            state["_fitted"], state["_joint"] = self._whole().encode(), None
+            state["_layout"] = dataclasses.asdict(self._layout)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -418,6 +485,9 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if version == 1:
             state = _pickles.from_0_2(state)
         elif "_fitted" in state:
-            state["_fitted"] = _core.TableModel.parse(state["_fitted"])
-            state["_layout"] = Layout(**state["_layout"])
+            fitted = _core.JointModel.parse(state["_fitted"])
+            state["_fitted"], *later = fitted.factors()
+            state |= {"_joint": fitted if later else None, "_layout": Layout(**state["_layout"])}
         self.__dict__.update(state)
+        if self.__sklearn_is_fitted__() and "targets_" not in state:
+            self.targets_ = [self._fitted.facts()["target"]]

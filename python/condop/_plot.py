@@ -63,3 +63,23 @@ def draw_overview(
     for place, shown in enumerate(maps, start=2):
         draw(shown, quantiles, figure.add_subplot(rows, 2, place))
     return figure
+
+
+def draw_corner(draws: Array, names: Sequence[str]) -> Figure:
+    count = len(names)
+    figure = plt.figure(figsize=(2.4 * count + 1, 2.4 * count + 0.6), layout="constrained")
+    # A few remote draws are left outside.
+    lower, upper = np.quantile(draws, [0.002, 0.998], axis=0)
+    margin = np.where(upper > lower, (upper - lower) / 20, np.maximum(1, abs(lower)))
+    limits = list(zip(lower - margin, upper + margin, strict=True))
+    for k in range(count):
+        for j in range(k + 1):
+            ax = figure.add_subplot(count, count, k * count + j + 1, xlim=limits[j])
+            ax.set_xlabel(plain(names[j]) if k == count - 1 else "")
+            if j == k:
+                ax.hist(draws[:, k], 40, limits[k], histtype="stepfilled", alpha=0.6)
+                ax.set_yticks([])
+            else:
+                ax.scatter(draws[:, j], draws[:, k], s=3, alpha=0.3, linewidths=0, rasterized=True)
+                ax.set(ylim=limits[k], ylabel=plain(names[k]) if j == 0 else "")
+    return figure
