@@ -105,5 +105,30 @@ TEST_CASE("Killing a rank fails the job, which then resumes to the same bits") {
   CHECK(Distance(Weights("broken"), Weights("whole")) == 0);
 }
 
+TEST_CASE("A launcher whose copies could not reach each other is refused") {
+  const std::string words = "pretrain --preset smoke --out launched";
+  for (const char* variable : {"PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const testing::Outcome outcome =
+        Shell(fmt::format(R"({}=2 "$ROOT"/experiments/{})", variable, words));
+    CHECK(outcome.status != 0);
+    CHECK(outcome.err.contains("srun --mpi=pmix"));
+  }
+  CHECK_FALSE(std::filesystem::exists(ScratchPath("launched")));
+  Run("SLURM_STEP_NUM_TASKS=1 ", words);
+}
+
+TEST_CASE("A second process cannot write into a live run's folder") {
+  WritePreset("endless.json", "pretrain", {{"train", {{"steps", 1'000'000}}}});
+  // The first is paused, so whatever changes is the second's doing.
+  const testing::Outcome outcome = Shell(
+      R"(run() { exec "$ROOT"/experiments/pretrain --preset endless.json --out live; }; run & job=$!; )"
+      R"(while kill -0 $job && [ ! -e live/settings.json ]; do sleep 0.02; done; kill -STOP $job; )"
+      R"(sleep 0.5; ls -li live >before; (ulimit -t 60; run); status=$?; ls -li live >after; )"
+      R"(kill -9 $job; exit $status)");
+  CHECK(outcome.status != 0);
+  CHECK(outcome.err.contains("live is in use by a run that is still going"));
+  CHECK(io::ReadFile(ScratchPath("before")) == io::ReadFile(ScratchPath("after")));
+}
+
 }  // namespace
 }  // namespace condop::experiments

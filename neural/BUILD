@@ -54,6 +54,7 @@ condop_library(
         "//io:file",
         "//io/terminal:progress",
         "//neural/training:checkpoint",
+        "//neural/training:folder_lock",
         "//neural/training:optimizer",
         "@libtorch",
     ],

@@ -19,8 +19,7 @@ void OnOpenMp(int threads, const std::function<void()>& work) {
 c10::Device Gpu(std::string_view name) {
   Require(name == "cuda" || name.starts_with("cuda:"), "--device is cpu, cuda or cuda:N, not {:?}",
           name);
-  const std::uint64_t index =
-      name == "cuda" ? RankOnHost() : io::WholeNumber("--device", name.substr(5), 0, 127);
+  std::uint64_t index = name == "cuda" ? 0 : io::WholeNumber("--device", name.substr(5), 0, 127);
   const at::CUDAHooksInterface& cuda = at::detail::getCUDAHooks();
   Require(cuda.isBuilt(),
           "--device {}: no GPU can be used, as this program's LibTorch is for the CPU alone. Build "
@@ -29,6 +28,8 @@ c10::Device Gpu(std::string_view name) {
   const int count = cuda.hasCUDA() ? cuda.deviceCount() : 0;
   Require(static_cast<int>(index) < count,
           "--device {}: no GPU of that number is present; CUDA finds {}", name, count);
+  // A scheduler may show each rank only its own GPU.
+  if (name == "cuda") index = RankOnHost() % count;
   return {c10::kCUDA, static_cast<c10::DeviceIndex>(index)};
 }
 

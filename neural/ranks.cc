@@ -64,11 +64,26 @@ void Sum(std::span<T> values, const char* type) {
   });
 }
 
+// Their copies could not reach each other, and each would take itself for the whole job.
+void RefuseOtherLaunchers() {
+  for (const char* variable : {"PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* const copies = std::getenv(variable);
+    if (copies == nullptr || std::string_view(copies) == "1") continue;
+    Refuse(
+        "{0} is {1}, but the launcher has no PMIx. Use Open MPI's mpirun, or srun --mpi=pmix; for "
+        "separate runs, unset {0}",
+        variable, copies);
+  }
+}
+
 }  // namespace
 
 int RunOnRanks(const std::function<int()>& work) {
   // Both mpirun and srun --mpi=pmix set this.
-  if (std::getenv("PMIX_RANK") == nullptr) return work();
+  if (std::getenv("PMIX_RANK") == nullptr) {
+    RefuseOtherLaunchers();
+    return work();
+  }
   int provided = 0;
   CONDOP_MPI(MPI_Init_thread)(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   Job& job = ThisJob();

@@ -16,6 +16,7 @@
 #include "neural/compute.h"
 #include "neural/ranks.h"
 #include "neural/training/checkpoint.h"
+#include "neural/training/folder_lock.h"
 #include "neural/training/optimizer.h"
 
 namespace condop::neural {
@@ -52,7 +53,8 @@ class Run {
                  {"square/", optimizer_.squares()}} {}
 
   TrainSummary Finish() {
-    if (Rank() == 0) fs::create_directories(folder_);
+    std::optional<FolderLock> lock;
+    if (Rank() == 0) lock.emplace(folder_);
     if (std::optional<Checkpoint> checkpoint = ReadCheckpoint(folder_)) {
       Resume(std::move(*checkpoint));
     } else {

@@ -88,6 +88,7 @@ condop_library(
         ":run_options",
         "//base:error",
         "//io:file",
+        "//neural/training:folder_lock",
     ],
     deps = [
         ":learning",

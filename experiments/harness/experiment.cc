@@ -8,6 +8,7 @@
 #include "experiments/harness/run_list.h"
 #include "experiments/harness/run_options.h"
 #include "io/file.h"
+#include "neural/training/folder_lock.h"
 
 namespace condop::experiments {
 namespace {
@@ -79,6 +80,7 @@ int RunExperiment(const Experiment& experiment, int argc, char** argv) {
 
     Results results = experiment.test(trial);
     if (experiment.borrows.empty()) results.tables.push_back(TrainingTable(trial.runs));
+    const neural::FolderLock lock(folder);
     Render(results, folder);
     WriteResults(results, folder);
     preset.defaults = io::Json::object();

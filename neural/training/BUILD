@@ -30,3 +30,10 @@ condop_library(
         "//io/arrays:safetensors",
     ],
 )
+
+condop_library(
+    name = "folder_lock",
+    srcs = ["folder_lock.cc"],
+    hdrs = ["folder_lock.h"],
+    implementation_deps = ["//base:error"],
+)
