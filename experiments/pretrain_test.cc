@@ -25,13 +25,22 @@ io::Json Record(const std::filesystem::path& model) {
 }
 
 // Of the example's trips at 8 o'clock.
-double Median(const std::string& model) {
-  const testing::Outcome outcome = Shell(
+double Quantile(const std::string& model, double level) {
+  const testing::Outcome outcome = Shell(fmt::format(
       R"("$ROOT"/cli/condop condition "$ROOT"/examples/simulated_commutes.csv --target minutes )"
-      "--given hour --at 8 --format json --model " +
-      model);
+      "--given hour --at 8 --format json --quantiles {} --model {}",
+      level, model));
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-  return io::ParseJson(outcome.out)["conditionals"][0]["quantiles"]["0.5"];
+  return io::ParseJson(outcome.out)["conditionals"][0]["quantiles"].front();
+}
+
+double Median(const std::string& model) { return Quantile(model, 0.5); }
+
+// By examples/simulate.py, 56% of those trips take 33.8 minutes, give or take 7%, and the others
+// 19.8 more. The median lies in the gap, but the quartiles are sharp.
+void CheckQuartiles(const std::string& model) {
+  CHECK(Quantile(model, 0.25) == testing::Near(33.5, 1.5));
+  CHECK(Quantile(model, 0.75) == testing::Near(52.9, 2.5));
 }
 
 TEST_CASE("Episodes are finite, normalised and repeatable") {
@@ -73,7 +82,7 @@ TEST_CASE("Fine-tuning learns what a simulator's tables have in common") {
   const io::Json record = Record(ScratchPath("tuned/model.safetensors"));
   CHECK(record["validation_loss"].get<double>() <
         record["initial_validation_loss"].get<double>() - 0.01);
-  CHECK(Median("tuned/model.safetensors") == testing::Near(38, 8));
+  CheckQuartiles("tuned/model.safetensors");
   CHECK(String(Shell("rm tables/3.csv && " + tune).err) ==
         Contains("another value of /objective/simulations"));
 }
@@ -83,7 +92,7 @@ TEST_CASE("The smoke preset learns, and condop applies its model") {
   const io::Json record = Record(ScratchPath("run/model.safetensors"));
   CHECK(record["validation_loss"].get<double>() <
         record["initial_validation_loss"].get<double>() - 0.01);
-  CHECK(Median("run/model.safetensors") == testing::Near(38, 8));
+  CheckQuartiles("run/model.safetensors");
 
   // Even a finished run refuses a setting that it did not have.
   const auto again = [](const std::string& options) {
