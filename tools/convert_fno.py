@@ -44,7 +44,22 @@ DEFAULTS = {
 }
 
 
-def name_pairs(layers: int) -> Iterator[tuple[str, str]]:
+# What neural/kernels/architecture.cc accepts.
+LIMITS = {
+    "in_channels": (1, 4096),
+    "out_channels": (1, 4096),
+    "width": (1, 4096),
+    "layers": (1, 256),
+    "lifting_hidden": (0, 16384),
+    "projection_hidden": (1, 16384),
+    "layer_hidden": (1, 16384),
+    "modes": (1, 1024),
+    "padding": (0, 1),
+}
+MAX_AXES = 3
+
+
+def name_pairs(layers: int, affine_lifting: bool) -> Iterator[tuple[str, str]]:
     """Each weight's name in condop and in neuraloperator."""
     perceptrons = {"lifting": "lifting", "projection": "projection"}
     for i in range(layers):
@@ -54,14 +69,15 @@ def name_pairs(layers: int) -> Iterator[tuple[str, str]]:
         yield f"layer{i}.mix0", f"fno_blocks.convs.{i}.weight.tensor"
         yield f"layer{i}.gate", f"fno_blocks.channel_mlp_skips.{i}.weight"
     for ours, theirs in perceptrons.items():
-        for kind in ("weight", "bias"):
-            yield f"{ours}.hidden.{kind}", f"{theirs}.fcs.0.{kind}"
-            yield f"{ours}.{kind}", f"{theirs}.fcs.1.{kind}"
+        parts = [ours] if affine_lifting and ours == "lifting" else [f"{ours}.hidden", ours]
+        for i, part in enumerate(parts):
+            for kind in ("weight", "bias"):
+                yield f"{part}.{kind}", f"{theirs}.fcs.{i}.{kind}"
 
 
 def condop_weights(state: Tensors, layers: int) -> Tensors:
     weights = {}
-    for name, theirs in name_pairs(layers):
+    for name, theirs in name_pairs(layers, "lifting.fcs.1.weight" not in state):
         tensor = state[theirs].detach()
         if name.endswith(".mix0"):
             by_mode = tensor.flatten(2).permute(2, 0, 1)
@@ -70,6 +86,24 @@ def condop_weights(state: Tensors, layers: int) -> Tensors:
             tensor = tensor.squeeze(2).T if name.endswith(".weight") else tensor.flatten()
         weights[name] = tensor.float().contiguous()
     return weights
+
+
+def applied_padding(setting: object, axes: int) -> list[float]:
+    """neuraloperator pads for a positive number or list, and ignores all else, even a tuple."""
+    padding = [setting] * axes if isinstance(setting, int | float) else setting
+    return padding if isinstance(padding, list) and sum(padding) > 0 else []
+
+
+def check_limits(architecture: dict[str, Any]) -> None:
+    axes = len(architecture["modes"])
+    if axes > MAX_AXES:
+        raise ValueError(f"the FNO has {axes} axes; condop takes at most {MAX_AXES}")
+    if len(architecture["padding"]) not in (0, axes):
+        raise ValueError(f"domain_padding must have an entry for each of the {axes} axes")
+    for key, (lower, upper) in LIMITS.items():
+        value = architecture[key]
+        if not all(lower <= v <= upper for v in (value if isinstance(value, list) else [value])):
+            raise ValueError(f"{key} is {value}; condop takes {lower} to {upper}")
 
 
 def to_condop(state: dict[str, Any]) -> bytes:
@@ -85,21 +119,21 @@ def to_condop(state: dict[str, Any]) -> bytes:
     modes = list(settings["args"][0] if settings["args"] else settings["n_modes"])
     layers = sum(key.endswith(".weight.tensor") for key in state)
     weights = condop_weights(state, layers)
-    padding = settings["domain_padding"] or []
-    inputs, lifting_hidden = weights["lifting.hidden.weight"].shape
+    inputs = len(weights.get("lifting.hidden.weight", weights["lifting.weight"]))
     architecture = {
         "family": "fno",
         "in_channels": inputs - len(modes),
         "out_channels": len(weights["projection.bias"]),
         "width": len(weights["lifting.bias"]),
         "layers": layers,
-        "lifting_hidden": lifting_hidden,
+        "lifting_hidden": len(weights.get("lifting.hidden.bias", ())),
         "projection_hidden": len(weights["projection.hidden.bias"]),
         "layer_hidden": len(weights["layer0.perceptron.hidden.bias"]),
         "basis": "fourier",
         "modes": modes,
-        "padding": padding if isinstance(padding, list) else [padding] * len(modes),
+        "padding": applied_padding(settings["domain_padding"], len(modes)),
     }
+    check_limits(architecture)
     # The checkpoint does not say what the model was trained on.
     description = {
         "kind": "density",
@@ -123,8 +157,8 @@ def to_peer(path: Path) -> Any:
     if (metadata.get("format"), metadata.get("version")) != ("condop-model", "1"):
         raise ValueError("this is not a condop model of format version 1")
     a = json.loads(metadata["architecture"])
-    if a.get("family") != "fno" or not (a["lifting_hidden"] and a["projection_hidden"]):
-        raise ValueError("this is not an FNO with hidden layers in its lifting and projection")
+    if a.get("family") != "fno" or not a["projection_hidden"]:
+        raise ValueError("this is not an FNO with a hidden layer in its projection")
 
     def ratio(key: str) -> float:
         """One that truncates to the size."""
@@ -143,7 +177,7 @@ def to_peer(path: Path) -> Any:
         domain_padding=a["padding"] or None,
     )
     weights, state = safetensors.torch.load_file(path), model.state_dict()
-    for name, theirs in name_pairs(a["layers"]):
+    for name, theirs in name_pairs(a["layers"], not a["lifting_hidden"]):
         tensor = weights[name]
         if name.endswith(".mix0"):
             tensor = torch.complex(*tensor.chunk(2, dim=1)).permute(1, 2, 0)
