@@ -29,6 +29,14 @@ condop_test(
     ],
 )
 
+condop_test(
+    name = "mutation_test",
+    deps = [
+        "//densities:norms",
+        "//verification/conditioning_paper:statements",
+    ],
+)
+
 condop_binary(
     name = "graph_measures",
     srcs = ["graph_measures.cc"],

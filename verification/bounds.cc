@@ -23,19 +23,14 @@ struct Arguments : ReportOptions {
   double alpha = 1;
 };
 
-template <class Item>
-std::vector<Item> Join(std::vector<Item> first, const std::vector<Item>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 std::vector<Result> CheckPaper(const Arguments& arguments) {
   const std::uint64_t seed = arguments.Seed();
-  const Effort effort =
-      arguments.quick ? Effort{.sweep = 270, .restarts = 1, .search_steps = 200} : Effort{};
+  const Effort effort = arguments.quick ? kQuickEffort : Effort{};
   const std::vector<Case> sweep = Sweep(effort.sweep, seed);
-  const auto inequalities = Join(StabilityStatements(), TruncationStatements());
-  const auto limits = Join(ContinuityLimits(), MollifierLimits());
+  const std::vector<Inequality> inequalities = Inequalities();
+  std::vector<Limit> limits = ContinuityLimits();
+  limits.append_range(MollifierLimits());
+  limits.push_back(WholeSpaceLimit());
 
   std::vector<std::optional<Result>> found(inequalities.size() + limits.size());
   ParallelFor(std::ssize(found), [&](std::size_t i) {

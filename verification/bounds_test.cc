@@ -37,7 +37,8 @@ TEST_CASE("The quick run holds, fires every control, and is tight") {
   }
   for (const char* name : {"Lemma 4.1", "Corollary 4.2", "Lemma 4.3"})
     CHECK(checks.at(name)["worst_ratio"] >= 0.98);
-  CHECK(checks.at("Corollary 4.5")["worst_ratio"] >= 0.65);
+  CHECK(checks.at("Corollary 4.5")["tight"] == true);
+  CHECK(checks.at("Theorem 3.11")["errors"].back()[1] < 1e-3);
   CHECK(checks.at("Theorem 4.7")["worst_ratio"].is_null());
   CHECK(checks.at("Proposition D.3")["controls"][0]["value"].get<double>() == Near(0.75, 1e-9));
   CHECK(checks.at("Example E.3")["errors"][0][1].get<double>() == Near(0.05, 1e-15));
@@ -50,32 +51,57 @@ TEST_CASE("The quick run holds, fires every control, and is tight") {
 TEST_CASE("The families have the ratios of their closed forms") {
   const Case spike = SpikePair(1e-6);
   CHECK(operators::KernelBound(spike.p, spike.q).Ratio() == Near(63.0 / 64, 1e-5));
+  const Case narrow = NarrowSpikePair(1e-6);
+  CHECK(operators::KernelBound(narrow.p, narrow.q).Ratio() == Near(0.999, 1e-5));
   const Case disjoint = DisjointPair(0.01);
   CHECK(operators::L1Bound(disjoint.p, disjoint.q, Shares().On(disjoint.p.domain.given)).Ratio() ==
         Near(0.995 / 1.005, 1e-9));
   const Case holder = HolderPair(1e-6);
   CHECK(operators::HolderBound(holder.p, holder.q, 1).Ratio() == Near(63.0 / 96, 1e-4));
-  for (const Case& c : {spike, disjoint, holder})
+  for (const Case& c : {spike, narrow, disjoint, holder})
     CHECK((InXPlus(c.p, 1e-12) && InXPlus(c.q, 1e-12)));
 }
 
-TEST_CASE("The search alone exposes a false constant, and a silent control fails") {
-  const auto scaled = [](double factor) {
-    return [factor](const Case& c) {
-      operators::Bound bound = operators::KernelBound(c.p, c.q);
-      bound.rhs *= factor;
-      return bound;
-    };
+Evaluate Scaled(double factor) {
+  return [factor](const Case& c) {
+    operators::Bound bound = operators::KernelBound(c.p, c.q);
+    bound.rhs *= factor;
+    return bound;
   };
-  const std::vector<Case> sweep = Sweep(9, 0);
-  CHECK(Check({"too strong", "", scaled(0.8), {}, 0.9}, sweep, {}, 0).holds == false);
-  const Result loose =
-      Check({"loose", "", scaled(2), {}, 0.9}, sweep, {.restarts = 1, .search_steps = 50}, 0);
-  CHECK((loose.holds == true && !loose.Passed()));
+}
 
+TEST_CASE("The search alone exposes a false constant, and a loose one fails too") {
+  const std::vector<Case> sweep = Sweep(9, 0);
+  CHECK(Check({"too strong", "", Scaled(0.8)}, sweep, {}, 0).holds == false);
+  const Result loose = Check({"loose", "", Scaled(2)}, sweep, kQuickEffort, 0);
+  CHECK((loose.holds == true && !loose.Passed()));
+}
+
+TEST_CASE("An inequality's control fires only on a finite violation") {
+  const auto passes = [](double factor) {
+    const Case narrow = NarrowSpikePair(1e-3);
+    const Inequality inequality{"", "", Scaled(1), {narrow}, {{"", Scaled(factor), {narrow}}}};
+    return Check(inequality, Sweep(1, 0), {.restarts = 0, .search_steps = 0}, 0).Passed();
+  };
+  CHECK(passes(0.5));
+  CHECK_FALSE(passes(1));
+  CHECK_FALSE(passes(NAN));
+}
+
+TEST_CASE("A limit needs its rate, and its control an error that stays") {
   const Sequence root{"", [](double t) { return std::sqrt(t); }};
   CHECK(Check(Limit{.rate = 1, .sequence = root}).holds == false);
-  CHECK_FALSE(Check(Limit{.rate = 0.5, .sequence = root, .controls = {root}}).Passed());
+  const auto passes = [&](double (*error)(double)) {
+    return Check(Limit{.rate = 0.5, .sequence = root, .controls = {{"", error}}}).Passed();
+  };
+  CHECK(passes([](double t) { return 0.1 + t; }));
+  CHECK(passes([](double t) { return 1 / t; }));
+  CHECK_FALSE(passes([](double t) { return std::sqrt(t); }));
+  CHECK_FALSE(passes([](double t) { return std::pow(t, 0.05); }));
+  CHECK_FALSE(passes([](double t) { return -1 / std::log(t); }));
+  CHECK_FALSE(passes([](double t) { return 1e-16 + std::pow(t, 4); }));
+  CHECK_FALSE(passes([](double t) { return t > 0.05 ? NAN : 1.0; }));
+  CHECK_FALSE(passes([](double) -> double { return INFINITY; }));
 }
 
 TEST_CASE("A user's pair is checked, and an empty bound is called so") {

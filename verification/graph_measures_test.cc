@@ -39,5 +39,15 @@ TEST_CASE("A false claim fails, and so does a claim whose control is true") {
   CHECK(!Check(Claim{"d", "", [](Random&) { return operators::Bound{NAN, 0}; }}, 10, 0).Passed());
 }
 
+TEST_CASE("A broken control does not fire, and a loose bound is not tight") {
+  const auto always = [](double lhs, double rhs) -> Draw {
+    return [=](Random&) { return operators::Bound{lhs, rhs}; };
+  };
+  for (const Draw& broken : {always(NAN, 0), always(1, NAN), always(INFINITY, 1)})
+    CHECK(Check(Claim{"", "", always(0, 0), {}, {{"", broken}}}, 10, 0).ControlFired() == false);
+  CHECK(Check(Claim{"", "", always(0, 1), always(1, 1)}, 10, 0).Passed());
+  CHECK(!Check(Claim{"", "", always(0, 1), always(1, 1.02)}, 10, 0).Passed());
+}
+
 }  // namespace
 }  // namespace condop::verification

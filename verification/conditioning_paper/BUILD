@@ -39,6 +39,7 @@ condop_library(
     srcs = [
         "continuity_limits.cc",
         "mollifier_limits.cc",
+        "whole_space_limit.cc",
     ],
     hdrs = ["limit_statements.h"],
     implementation_deps = [
@@ -58,14 +59,19 @@ condop_library(
         "stability_statements.cc",
         "truncation_statements.cc",
     ],
-    hdrs = ["statements.h"],
+    hdrs = [
+        "bound_functions.h",
+        "statements.h",
+    ],
     implementation_deps = [
         ":families",
         "//densities:norms",
         "//operators:condition",
         "//operators:mollify",
-        "//operators:truncation_bounds",
-        "@deps//:fmt",
     ],
-    deps = ["//verification/harness:inequality"],
+    deps = [
+        "//operators:bounds",
+        "//operators:truncation_bounds",
+        "//verification/harness:inequality",
+    ],
 )

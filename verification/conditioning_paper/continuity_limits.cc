@@ -35,13 +35,6 @@ Field Vanishing() {
   return OnUnitSquare([](double, double y) { return y; });
 }
 
-// The distance of p's mix with the uniform density from p, plus 1 if p is not in the set that
-// all those mixes lie in.
-double ClosureError(const Field& p, double t, const std::function<bool(const Field&)>& member) {
-  const Field mixed = MixWithUniform(p, t);
-  return member(mixed) ? SupNorm(mixed - p) + (member(p) ? 0 : 1) : NAN;
-}
-
 // Two densities of X_+ within O(t) of Vanishing(), with conditionals 1 and 2x at y = 0.
 std::pair<Field, Field> Approaches(double t) {
   return {MixWithUniform(Vanishing(), t),
@@ -106,20 +99,6 @@ std::vector<Limit> ContinuityLimits() {
          [](double t) {
            const Field p = VanishingMarginal(t).p;
            return Distance(Psi(p, -t), Psi(p, t));
-         }}}},
-      {"Lemma B.1, limit",
-       "a uniform limit in X_delta stays in X_delta, although it may touch zero",
-       "t",
-       1,
-       8,
-       1,
-       {"X_delta",
-        [](double t) {
-          return ClosureError(Touching(), t, [](const Field& f) { return InXDelta(f, 0.7); });
-        }},
-       {{"X_+ is not closed",
-         [](double t) {
-           return ClosureError(Vanishing(), t, [](const Field& f) { return InXPlus(f); });
          }}}},
       {"Theorem 4.6, limit",
        "G is continuous at every density of X_+",

@@ -47,6 +47,13 @@ Case SpikePair(double t) {
           {TwoRows(kNodes), 1 + Spike(Eigen::Array2d(t, -t))}};
 }
 
+Case NarrowSpikePair(double t) {
+  const Domain domain{Grid(Axis{ArrayXd{{0.5, 500.5}}, ArrayXd{{1, 999}}}),
+                      Grid(Axis::Midpoint(0, 10, 2))};
+  const ArrayXXd p = ArrayXXd::Constant(2, 2, 1e-4);
+  return {"narrow spike family", {domain, p}, {domain, p * (1 + ArrayXXd{{t, -t}, {-t, t}})}};
+}
+
 Case DisjointPair(double t) {
   const double delta = 1 - t / 2;
   const ArrayXXd p{{2 * delta, 2 * delta}, {0, 2 * t}};
@@ -67,6 +74,12 @@ Case ShiftPair(double t) {
 }
 
 Case VanishingMarginal(double t) { return AcrossZero("vanishing marginal", t, 1); }
+
+Case SwappedRows(double t) {
+  Case c = AcrossZero("swapped rows", t, 1);
+  c.q.values.col(1).swap(c.q.values.col(2));
+  return c;
+}
 
 Case JumpingRows(double t) { return AcrossZero("jumping rows", t, 0); }
 

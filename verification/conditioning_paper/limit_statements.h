@@ -8,10 +8,13 @@
 
 namespace condop::verification {
 
-// Theorems 4.4 and 4.6, Lemmas B.1 and C.1, and Example E.3.
+// Theorems 4.4 and 4.6, Lemma C.1, and Example E.3.
 [[nodiscard]] std::vector<Limit> ContinuityLimits();
 
 // Proposition D.3, Theorem 4.7 and Example 4.8.
 [[nodiscard]] std::vector<Limit> MollifierLimits();
+
+// Theorem 3.11.
+[[nodiscard]] Limit WholeSpaceLimit();
 
 }  // namespace condop::verification

@@ -13,25 +13,52 @@ using densities::Field;
 using Eigen::ArrayXXd;
 using operators::Bound;
 
-Evaluate OfPair(Bound (*bound)(const Field&, const Field&)) {
+Evaluate OfPair(const PairBound<>& bound) {
   return [bound](const Case& c) { return bound(c.p, c.q); };
 }
 
-Evaluate WithAlpha(Bound (*bound)(const Field&, const Field&, double)) {
+Evaluate WithAlpha(const PairBound<double>& bound) {
   return [bound](const Case& c) { return bound(c.p, c.q, c.alpha); };
 }
 
-Evaluate WithBox(Bound (*bound)(const Field&, const Field&, const densities::Box&)) {
+Evaluate WithBox(const PairBound<const densities::Box&>& bound) {
   return [bound](const Case& c) { return bound(c.p, c.q, c.box.On(c.p.domain.given)); };
 }
 
 // Draws q towards p, if need be, until it is within this multiple of Theorem 4.6's radius.
-Evaluate Within(double multiple, Bound (*bound)(const Field&, const Field&)) {
+Evaluate Within(double multiple, const std::function<double(const Field&)>& radius_of,
+                const PairBound<>& bound) {
   return [=](const Case& c) {
-    const double radius = multiple * operators::ExtensionRadius(c.p);
+    const double radius = multiple * radius_of(c.p);
     const double share = radius / std::max(radius, SupNorm(c.p - c.q));
     return bound(c.p, {c.p.domain, c.p.values + share * (c.q.values - c.p.values)});
   };
+}
+
+double Eta(const Case& c) { return SupNorm(c.p - c.q); }
+
+double Floor(const Case& c) { return std::min(Delta(c.p), Delta(c.q)); }
+
+double Radius(const Case& c) {
+  return std::max(HolderNorm(c.p, c.alpha), HolderNorm(c.q, c.alpha));
+}
+
+// The controls' right sides. Each lacks one part of a true one.
+double OnePowerOfDelta(const Case& c) {
+  return (1 + c.p.domain.target.Volume() * SupNorm(c.p)) / Floor(c) * Eta(c);
+}
+
+double NoKernelTerm(const Case& c) { return Eta(c) / Floor(c); }
+
+double NoVolume(const Case& c) {
+  return operators::LipschitzConstant(1, std::max(SupNorm(c.p), SupNorm(c.q)), Floor(c)) * Eta(c);
+}
+
+double MeanMarginal(const Case& c) { return 2 * c.p.domain.given.Volume() * L1Norm(c.p - c.q); }
+
+double NoMarginalTerm(const Case& c) {
+  const Field distance{c.p.domain, (c.p.values - c.q.values).abs()};
+  return (GivenMarginal(distance) / GivenMarginal(c.p).max(GivenMarginal(c.q))).maxCoeff();
 }
 
 Bound AgainstInContext(const Field& p, const ArrayXXd& kernel) {
@@ -61,88 +88,112 @@ Bound Gap(const ArrayXXd& a, const ArrayXXd& b, double size) {
   return {(a - b).abs().maxCoeff<Eigen::PropagateNaN>(), 0, operators::Rounding(size)};
 }
 
-std::vector<Inequality> StabilityStatements() {
+std::vector<Inequality> StabilityStatements(const BoundFunctions& bounds) {
   using namespace operators;
   const Case spike = SpikePair(1e-3);
-  const Case disjoint = DisjointPair(1e-2);
+  const Case narrow = NarrowSpikePair(1e-3);
+  const Case disjoint = DisjointPair(1e-3);
   const Case holder = HolderPair(1e-4);
+  Case rough = JumpingRows(1e-6);
+  rough.alpha = 0.25;
+  const auto within = [&](double multiple, const PairBound<>& bound) {
+    return Within(multiple, bounds.extension_radius, bound);
+  };
   return {
-      {"Lemma 4.1", "|k_p - k_q| <= L(min(|p|, |q|)) eta", OfPair(KernelBound), {spike}, 0.95},
+      {"Lemma 4.1",
+       "|k_p - k_q| <= L(min(|p|, |q|)) eta",
+       OfPair(bounds.kernel),
+       {spike, narrow},
+       {{"delta for delta^2", WithRightSide(OfPair(bounds.kernel), OnePowerOfDelta), {narrow}}}},
       {"Lemma 4.1, sharper",
        "|k_p - k_q|_ij <= eta_j (1 + (V - 2 w_i) k_p,ij) / m_q(j)",
-       OfPair(SharpKernelBound),
-       {spike},
-       0.99},
-      {"Corollary 4.2", "|k_p - k_q| <= L(R) eta", OfPair(BallBound), {spike}, 0.95},
+       OfPair(bounds.sharp_kernel),
+       {spike, narrow},
+       {{"no term in k_p", WithRightSide(OfPair(bounds.sharp_kernel), NoKernelTerm), {spike}}}},
+      {"Corollary 4.2",
+       "|k_p - k_q| <= L(R) eta",
+       OfPair(bounds.ball),
+       {spike, narrow},
+       {{"no V in L", WithRightSide(OfPair(bounds.ball), NoVolume), {narrow}}}},
       {"Lemma 4.3",
        "|k_p - k_q|_1 on B <= (2 / delta) |p - q|_1",
-       WithBox(L1Bound),
+       WithBox(bounds.l1),
        {disjoint},
-       0.95},
+       {{"no floor on the marginal: its mean stands for delta",
+         WithRightSide(WithBox(bounds.l1), MeanMarginal),
+         {SwappedRows(1e-3)}}}},
       {"Lemma 4.3, sharper",
        "at each y, |k_p - k_q|_1 <= (|p - q|_1 + |m_p - m_q|) / max(m_p, m_q)",
-       WithBox(SharpL1Bound),
+       WithBox(bounds.sharp_l1),
        {disjoint},
-       0.99},
+       {{"no |m_p - m_q|", WithRightSide(WithBox(bounds.sharp_l1), NoMarginalTerm), {disjoint}}}},
       {"Theorem 4.4",
        "|Psi(p, y) - Psi(q, y')| <= L(|p|) (eta + |p(., y) - p(., y')|)",
-       OfPair(InContextBound),
-       {spike},
-       0.95,
+       OfPair(bounds.in_context),
+       {spike, narrow},
        {{"no floor on the marginal: its mean stands for delta",
          [](const Case& c) { return InContextBound(c.p, c.q, 1 / c.p.domain.given.Volume()); },
          {VanishingMarginal(1e-3)}}}},
       {"Corollary 4.5",
        "|Psi(p, y) - Psi(q, y')| <= (1 + 2 R) L(R) max(eta, |y - y'|)^alpha",
-       WithAlpha(HolderBound),
-       {holder},
-       0.6},
+       WithAlpha(bounds.holder),
+       {holder, narrow, rough},
+       {{"the exponent 1 for alpha",
+         [](const Case& c) { return HolderBound(c.p, c.q, 1, Radius(c)); },
+         {rough}}}},
       {"Corollary 4.5, sharper",
        "the same with 1 + R for 1 + 2 R",
-       WithAlpha(SharpHolderBound),
-       {holder},
-       0.95},
+       WithAlpha(bounds.sharp_holder),
+       {holder, narrow, rough},
+       {{"1 for 1 + R",
+         [](const Case& c) {
+           Bound bound = SharpHolderBound(c.p, c.q, c.alpha);
+           bound.rhs /= 1 + Radius(c);
+           return bound;
+         },
+         {holder}}}},
       {"Remark E.1",
        "Psi(p, y_j) is column j of G(p)",
        [](const Case& c) { return AgainstInContext(c.p, KernelCondition(c.p).values); },
        {},
-       0,
        {{"normalised along the other axis",
          [](const Case& c) {
            return AgainstInContext(c.p, c.p.values.colwise() / TargetMarginal(c.p));
          },
          {VanishingMarginal(0.5)}}},
-       true},
+       kIdentity},
       {"Remark E.2",
        "Corollary 4.5 with the seminorm in y alone",
-       WithAlpha(GivenHolderBound),
-       {holder},
-       0.6,
+       WithAlpha(bounds.given_holder),
+       {holder, narrow, rough},
        {{"no seminorm in R",
          [](const Case& c) { return HolderBound(c.p, c.q, c.alpha, SupNorm(c.p)); },
          {JumpingRows(1e-3)}}}},
-      {"Lemma B.1", "|m_p - m_q| <= V eta", OfPair(MarginalBound), {ShiftPair(0.1)}, 0.99},
+      {"Lemma B.1",
+       "|m_p - m_q| <= V eta",
+       OfPair(bounds.marginal),
+       {ShiftPair(0.1)},
+       {{"no V", WithRightSide(OfPair(bounds.marginal), Eta), {narrow}}}},
       {"Theorem 4.6, floor",
        "eta <= delta / (2 V) gives m_q >= delta / 2",
-       Within(1, FloorBound),
+       within(1, bounds.floor),
        {ShiftPair(0.9)},
-       0.99,
-       {{"twice the radius", Within(2, FloorBound), {ShiftPair(1)}}}},
+       {{"twice the radius", within(2, bounds.floor), {ShiftPair(1)}}}},
       {"Theorem 4.6",
        "eta <= delta / (2 V) gives Lemma 4.1 with delta / 2",
-       Within(1, ExtensionBound),
-       {SpikePair(0.5)},
-       0.6,
-       {{"twice the radius", Within(2, ExtensionBound), {SpikePair(0.99)}}}},
+       within(1, bounds.extension),
+       {NarrowSpikePair(0.5)},
+       {{"twice the radius", within(2, bounds.extension), {SpikePair(0.99)}}},
+       // With s = V |p| / delta >= 1, Lemma 4.1's sharper form leaves (1 + s) / (1 + 2 s).
+       2.0 / 3},
       {"Proposition D.3, mixing",
        "(1 - t) p + t u is t |p - u| from p, and has delta >= t / |E|",
        [](const Case& c) { return Mixing(c, c.level / 2); },
        {},
-       0,
        {{"0.99 t for t",
          [](const Case& c) { return Mixing(c, 0.99 * c.level / 2); },
          {VanishingMarginal(0.5)}}},
-       true},
+       kIdentity},
   };
 }
 

@@ -62,10 +62,10 @@ double PoissonError(double tau, double modes) {
       (Represent(solve, tikhonov, 1, tokens).values().array() - exact).square().mean());
 }
 
-double TikhonovError(double modes) {
-  const GraphMeasure h = On(0, 1, 8 * modes, One);
-  return std::sqrt(
-      (Tikhonov(1, std::lround(modes))(h, h.nodes().points()).array() - 1).square().mean());
+// For h = 1 on 8 / t nodes.
+double TikhonovError(const Tikhonov& tikhonov, double t) {
+  const GraphMeasure h = On(0, 1, 8 / t, One);
+  return std::sqrt((tikhonov(h, h.nodes().points()).array() - 1).square().mean());
 }
 
 // For a random h of finitely many modes, which the midpoint rule integrates exactly.
@@ -209,8 +209,9 @@ std::vector<Limit> RegulariserLimits() {
            1,
            3,
            0.5,
-           {"h = 1", [](double t) { return TikhonovError(1 / t); }},
-           {{"K frozen at 8", [](double) { return TikhonovError(8); }}}},
+           {"h = 1", [](double t) { return TikhonovError(Tikhonov(1, std::lround(1 / t)), t); }},
+           {{"K frozen at 8, as alpha falls",
+             [](double t) { return TikhonovError(Tikhonov(1, 8, std::pow(t, 5)), t); }}}},
           {"Proposition 2",
            "S_tau h tends to h in H^-1",
            "tau",

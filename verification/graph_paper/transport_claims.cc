@@ -133,8 +133,16 @@ Claim Lemma14() {
     return Bound{Wasserstein(PushForward(mu, f), PushForward(mu, g)), Gaps(mu, f, g).maxCoeff(),
                  kRounding};
   };
-  return {"Lemma 14", "W1(f # mu, g # mu) <= sup |f - g|", Pairs(false, compare),
-          Pairs(true, compare)};
+  const auto least = [=](const Measure& mu, const PointMap& f, const PointMap& g, double p) {
+    Bound bound = compare(mu, f, g, p);
+    bound.rhs = Gaps(mu, f, g).minCoeff();
+    return bound;
+  };
+  return {"Lemma 14",
+          "W1(f # mu, g # mu) <= sup |f - g|",
+          Pairs(false, compare),
+          Pairs(true, compare),
+          {{"inf for sup", Pairs(false, least)}}};
 }
 
 Claim Lemma15() {

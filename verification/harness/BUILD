@@ -20,10 +20,23 @@ condop_library(
     name = "claim",
     srcs = ["claim.cc"],
     hdrs = ["claim.h"],
-    implementation_deps = ["@deps//:fmt"],
+    implementation_deps = [
+        ":criteria",
+        "@deps//:fmt",
+    ],
     deps = [
         ":report",
         "//base:random",
+        "//operators:bounds",
+    ],
+)
+
+condop_library(
+    name = "criteria",
+    srcs = ["criteria.cc"],
+    hdrs = ["criteria.h"],
+    deps = [
+        ":report",
         "//operators:bounds",
     ],
 )
@@ -58,7 +71,10 @@ condop_library(
     name = "inequality",
     srcs = ["inequality.cc"],
     hdrs = ["inequality.h"],
-    implementation_deps = ["@deps//:fmt"],
+    implementation_deps = [
+        ":criteria",
+        "@deps//:fmt",
+    ],
     deps = [
         ":cases",
         ":report",
@@ -72,7 +88,6 @@ condop_library(
     hdrs = ["cases.h"],
     implementation_deps = [
         "//densities:gaussian_mixture",
-        "//densities:marginals",
         "//densities:normals",
         "//operators:mollify",
         "@deps//:fmt",
@@ -80,7 +95,7 @@ condop_library(
     deps = [
         "//base:random",
         "//densities:field",
+        "//densities:marginals",
         "//io:json",
-        "//operators:truncation",
     ],
 )

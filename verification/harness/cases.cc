@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "densities/gaussian_mixture.h"
-#include "densities/marginals.h"
 #include "densities/normals.h"
 #include "operators/mollify.h"
 
@@ -121,10 +120,6 @@ densities::Box Shares::On(const Grid& grid) const {
   return box;
 }
 
-operators::Window Shares::On(const Domain& domain) const {
-  return {On(domain.target), On(domain.given)};
-}
-
 std::string Case::Describe() const {
   return fmt::format("{}; {} by {} nodes, delta {:.2g}, alpha {:.2g}", origin,
                      Sizes(p.domain.target), Sizes(p.domain.given), std::min(Delta(p), Delta(q)),
@@ -133,9 +128,7 @@ std::string Case::Describe() const {
 
 io::Json Case::ToJson() const {
   io::Json json = {{"origin", origin}, {"alpha", alpha}, {"level", level}};
-  for (const auto& [name, shares] : {std::pair{"box", box}, {"input", input}, {"output", output}}) {
-    json[name] = {shares.lower, shares.upper};
-  }
+  json["box"] = {box.lower, box.upper};
   for (const auto& [name, grid] :
        {std::pair{"target", p.domain.target}, {"given", p.domain.given}}) {
     for (const Axis& axis : grid.axes())
@@ -166,14 +159,7 @@ Case RandomCase(int index, int most_nodes, Random& random) {
     return operators::MixWithUniform(densities::Normalised({domain, family(domain, alpha, random)}),
                                      floor);
   };
-  Case c{name,
-         draw(),
-         draw(),
-         alpha,
-         random.LogUniform(0.02, 1.5),
-         RandomShares(random),
-         RandomShares(random),
-         RandomShares(random)};
+  Case c{name, draw(), draw(), alpha, random.LogUniform(0.02, 1.5), RandomShares(random)};
   if (random.Chance(0.7))
     c.q.values = c.p.values + random.LogUniform(1e-5, 1) * (c.q.values - c.p.values);
   return c;

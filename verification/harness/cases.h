@@ -6,8 +6,8 @@
 
 #include "base/random.h"
 #include "densities/field.h"
+#include "densities/marginals.h"
 #include "io/json.h"
-#include "operators/truncation.h"
 
 namespace condop::verification {
 
@@ -17,7 +17,6 @@ struct Shares {
   double upper = 1;
 
   [[nodiscard]] densities::Box On(const densities::Grid& grid) const;
-  [[nodiscard]] operators::Window On(const densities::Domain& domain) const;
 };
 
 // Two densities of mass 1, and whatever else a statement takes.
@@ -28,8 +27,6 @@ struct Case {
   double alpha = 1;
   double level = 1;  // A clip or a floor, as a share of the largest value that it acts on.
   Shares box;        // B.
-  Shares input;      // The two boxes of Theorem 3.11.
-  Shares output;
 
   // Such as "spikes, 5 x 3x3, delta 0.02, alpha 0.5".
   [[nodiscard]] std::string Describe() const;

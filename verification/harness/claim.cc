@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "verification/harness/criteria.h"
+
 namespace condop::verification {
 
 using operators::Bound;
@@ -21,18 +23,19 @@ Result Check(const Claim& claim, int draws, std::uint64_t seed) {
   const int few = std::max(1, draws / 10);
   const std::vector<Bound> bounds = sweep(claim.draw, draws);
   const Bound swept = worst(bounds);
-  Result result{.statement = claim.statement, .claim = claim.claim, .holds = swept.Holds()};
+  Result result{.statement = claim.statement,
+                .claim = claim.claim,
+                .holds = std::ranges::all_of(bounds, &Bound::Holds)};
   result.details["draws"] = draws;
   result.evidence = fmt::format("an identity, to {:.1e}", swept.lhs);
 
   if (claim.tight) {
-    Bound tight = worst(sweep(claim.tight, few));
-    result.holds = swept.Holds() && tight.Holds();
+    const Bound tight = worst(sweep(claim.tight, few));
+    result.holds = *result.holds && tight.Holds();
     result.worst_ratio = std::max(swept.Ratio(), tight.Ratio());
     result.details["sweep_ratio"] = swept.Ratio();
     result.evidence = fmt::format("random draws reach {:.4f}", swept.Ratio());
-    tight.rhs *= 0.99;
-    result.controls.push_back({"0.99 of the right side", !tight.Holds(), tight.Ratio()});
+    result.tight = Tight(tight.Ratio());
 
     double top = 0;
     plot::Series dots{plot::Series::Style::kDots, {}, plot::Palette(0, 0.5), 1.2, "random draws"};
@@ -47,11 +50,8 @@ Result Check(const Claim& claim, int draws, std::uint64_t seed) {
          {},
          {dots, {plot::Series::Style::kDashed, {{0, 0}, {top, top}}, {}, 1, "equality"}}}};
   }
-  for (const auto& [description, draw] : claim.controls) {
-    const Bound bound = worst(sweep(draw, few));
-    result.controls.push_back(
-        {description, !bound.Holds(), bound.rhs > 0 ? bound.Ratio() : bound.lhs});
-  }
+  for (const auto& [description, draw] : claim.controls)
+    result.controls.push_back(JudgeControl(description, sweep(draw, few)));
   return result;
 }
 

@@ -24,8 +24,8 @@ struct Claim {
   std::string statement;
   std::string claim;
   Draw draw;
-  // Cases of equality, on which 0.99 of the right side is one more control. Without them the claim
-  // is an identity: its left side is a gap, and its right side 0.
+  // Cases of equality, on which the ratio must be 1. Without them the claim is an identity: its
+  // left side is a gap, and its right side 0.
   Draw tight;
   std::vector<FalseClaim> controls;
 };

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <optional>
 
+#include "verification/harness/criteria.h"
+
 namespace condop::verification {
 namespace {
 
@@ -17,13 +19,13 @@ struct Trial {
   Bound bound;
 };
 
-// Over 1 means false. An identity's gap is measured against its rounding allowance.
+// Over 1 means false, as NaN does. An identity's gap is measured against its rounding allowance.
 double Score(const Bound& bound, bool identity) {
-  return identity && !std::isnan(bound.lhs) ? bound.lhs / std::max(bound.rounding, 1e-300)
-                                            : bound.Ratio();
+  const double score = identity ? bound.lhs / std::max(bound.rounding, 1e-300) : bound.Ratio();
+  return std::isnan(score) ? INFINITY : score;
 }
 
-// The one checker, for statements and controls alike.
+// Keeps the worst of the inputs that it has tried.
 class Checker {
  public:
   Checker(Evaluate evaluate, bool identity) : evaluate_(std::move(evaluate)), identity_(identity) {}
@@ -71,20 +73,15 @@ plot::Panel Scatter(const Inequality& inequality, std::span<const Bound> sweep,
           {dots, {Style::kLine, {{lower, lower}, {upper, upper}}, {}, 0.8, "equality"}, mark}};
 }
 
-std::vector<Control> AllControls(const Inequality& inequality) {
-  std::vector<Control> controls = inequality.controls;
-  if (inequality.identity) return controls;
-  const auto shrunk = [&](const Case& input) {
-    Bound bound = inequality.evaluate(input);
-    bound.rhs *= inequality.too_small;
+}  // namespace
+
+Evaluate WithRightSide(Evaluate evaluate, std::function<double(const Case&)> rhs) {
+  return [evaluate = std::move(evaluate), rhs = std::move(rhs)](const Case& input) {
+    Bound bound = evaluate(input);
+    bound.rhs = rhs(input);
     return bound;
   };
-  controls.insert(controls.begin(),
-                  {fmt::format("the right side times {}", inequality.too_small), shrunk, {}});
-  return controls;
 }
-
-}  // namespace
 
 std::vector<Case> Sweep(int count, std::uint64_t seed) {
   std::vector<Case> cases;
@@ -95,7 +92,7 @@ std::vector<Case> Sweep(int count, std::uint64_t seed) {
 
 Result Check(const Inequality& inequality, std::span<const Case> sweep, const Effort& effort,
              std::uint64_t seed) {
-  const Checker fresh(inequality.evaluate, inequality.identity);
+  const Checker fresh(inequality.evaluate, inequality.identity());
   Checker swept = fresh;
   std::vector<Bound> bounds;
   for (const Case& input : sweep) bounds.push_back(swept.Try(input));
@@ -117,28 +114,33 @@ Result Check(const Inequality& inequality, std::span<const Case> sweep, const Ef
     if (!family) blind.Try(search.worst().input);
   }
 
+  std::vector<ControlResult> controls;
+  for (const Control& control : inequality.controls) {
+    std::vector<Bound> trials;
+    for (const Case& input : control.cases) {
+      all.Try(input);
+      trials.push_back(control.evaluate(input));
+    }
+    controls.push_back(JudgeControl(control.description, trials));
+  }
+
   const auto& [closest, bound] = all.worst();
-  Result result{
-      .statement = inequality.statement, .claim = inequality.claim, .holds = !all.violated()};
+  Result result{.statement = inequality.statement,
+                .claim = inequality.claim,
+                .holds = !all.violated(),
+                .controls = std::move(controls)};
   result.details = {{"pairs", sweep.size()}, {"lhs", bound.lhs}, {"rhs", bound.rhs}};
-  if (inequality.identity) {
+  if (inequality.identity()) {
     result.evidence = fmt::format("an identity: the worst gap is {:.1g}, where {:.1g} is rounding",
                                   bound.lhs, bound.rounding);
   } else {
     result.worst_ratio = all.score();
+    result.tight = Tight(all.score(), *inequality.supremum);
     result.evidence = closest.Describe();
     result.details.update({{"sweep_ratio", swept.score()}, {"blind_search_ratio", blind.score()}});
     result.figure = {Scatter(inequality, bounds, bound)};
   }
   result.details["closest"] = closest.ToJson();
-
-  for (const Control& control : AllControls(inequality)) {
-    Checker checker(control.evaluate, inequality.identity);
-    for (const Case& input : control.cases) checker.Try(input);
-    if (control.cases.empty()) checker.Try(closest);
-    result.controls.push_back({control.description, checker.violated(),
-                               inequality.identity ? checker.worst().bound.lhs : checker.score()});
-  }
   return result;
 }
 

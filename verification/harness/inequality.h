@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,23 +16,29 @@ namespace condop::verification {
 
 using Evaluate = std::function<operators::Bound(const Case&)>;
 
+// A false variant: the statement without one of its hypotheses or terms.
 struct Control {
   std::string description;
   Evaluate evaluate;
-  // Where it should fail; if there are none, at the statement's own closest input.
-  std::vector<Case> cases;
+  std::vector<Case> cases;  // Where it must fail, while the statement itself holds.
 };
+
+// The left side of `evaluate`, with another right side.
+[[nodiscard]] Evaluate WithRightSide(Evaluate evaluate, std::function<double(const Case&)> rhs);
+
+// The left side is the gap between two equal things and the right side 0, so no ratio applies.
+inline constexpr std::nullopt_t kIdentity = std::nullopt;
 
 struct Inequality {
   std::string statement;
   std::string claim;
   Evaluate evaluate;
   std::vector<Case> families;
-  // The control that every true inequality gets: the right side times this must fail.
-  double too_small = 0;
   std::vector<Control> controls;
-  // The left side is the gap between two equal things and the right side 0, so no ratio applies.
-  bool identity = false;
+  // Of the ratio over all inputs, which the search must reach; or kIdentity.
+  std::optional<double> supremum = 1;
+
+  [[nodiscard]] bool identity() const { return !supremum; }
 };
 
 struct Effort {
@@ -39,6 +46,8 @@ struct Effort {
   int restarts = 16;
   int search_steps = 4000;
 };
+
+inline constexpr Effort kQuickEffort{.sweep = 270, .restarts = 1, .search_steps = 200};
 
 [[nodiscard]] std::vector<Case> Sweep(int count, std::uint64_t seed);
 

@@ -34,6 +34,14 @@ Curve Measure(const Limit& limit, const Sequence& sequence) {
   return curve;
 }
 
+// Converging at another rate, or down to rounding, does not contradict a limit.
+bool StaysAbove(const Curve& control, double error) {
+  const std::vector<plot::Point>& points = control.points;
+  const double last = points.back().y;
+  return std::ranges::all_of(points, [](const plot::Point& p) { return std::isfinite(p.y); }) &&
+         last > error && last >= 0.99 * points[points.size() - 2].y;
+}
+
 }  // namespace
 
 Result Check(const Limit& limit) {
@@ -65,7 +73,8 @@ Result Check(const Limit& limit) {
        fmt::format("{}: rate {:.2f}", limit.sequence.description, curve.rate));
   for (const Sequence& control : limit.controls) {
     const Curve other = Measure(limit, control);
-    result.controls.push_back({control.description, !other.converges, other.points.back().y});
+    result.controls.push_back(
+        {control.description, StaysAbove(other, last.y), other.points.back().y});
     result.evidence += fmt::format("; {}: {:.3g}", control.description, other.points.back().y);
     draw(other, plot::Series::Style::kDashed, "control: " + control.description);
   }

@@ -1,5 +1,5 @@
 // How a limit is tried: its error is measured as a parameter falls to zero, and must fall as a
-// stated power of it. A control must fail the same test.
+// stated power of it. A control's error must not fall to zero at any rate.
 #pragma once
 
 #include <functional>
@@ -27,7 +27,8 @@ struct Limit {
 };
 
 // The measured rate is the least-squares slope in logarithms. It must be within 0.1 of the stated
-// one, with the error falling at every step.
+// one, with the error falling at every step. A control fires if its errors are finite, and the last
+// exceeds the statement's and is no more than 1% under the one before.
 [[nodiscard]] Result Check(const Limit& limit);
 
 }  // namespace condop::verification

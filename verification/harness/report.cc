@@ -16,6 +16,8 @@ io::Json OrNull(const std::optional<Value>& value) {
   return value ? io::Json(*value) : io::Json();
 }
 
+const char* YesOrNo(bool passed) { return passed ? "yes" : "NO"; }
+
 std::string FileName(std::string_view statement) {
   std::string name;
   for (const unsigned char c : statement) {
@@ -37,12 +39,13 @@ std::optional<bool> Result::ControlFired() const {
 
 std::string Table(const std::vector<Result>& results) {
   std::vector<std::vector<std::string>> rows = {
-      {"statement", "holds", "ratio", "rate", "controls", "evidence"}};
+      {"statement", "holds", "ratio", "tight", "rate", "controls", "evidence"}};
   for (const Result& result : results) {
     const auto fired = std::ranges::count_if(result.controls, &ControlResult::fired);
     rows.push_back(
-        {result.statement, result.holds ? (*result.holds ? "yes" : "NO") : "n/a",
+        {result.statement, result.holds ? YesOrNo(*result.holds) : "n/a",
          result.worst_ratio ? fmt::format("{:#.4g}", *result.worst_ratio) : "",
+         result.tight ? YesOrNo(*result.tight) : "",
          result.rate ? fmt::format("{:.2f}", *result.rate) : "",
          result.controls.empty() ? "" : fmt::format("{}/{} fired", fired, result.controls.size()),
          result.evidence});
@@ -61,8 +64,9 @@ io::Json ToJson(const std::vector<Result>& results) {
     io::Json entry = {
         {"statement", result.statement}, {"worst_ratio", OrNull(result.worst_ratio)},
         {"holds", OrNull(result.holds)}, {"control_fired", OrNull(result.ControlFired())},
-        {"rate", OrNull(result.rate)},   {"claim", result.claim},
-        {"evidence", result.evidence},   {"controls", io::Json::array()}};
+        {"tight", OrNull(result.tight)}, {"rate", OrNull(result.rate)},
+        {"claim", result.claim},         {"evidence", result.evidence},
+        {"controls", io::Json::array()}};
     for (const auto& [description, fired, value] : result.controls) {
       entry["controls"].push_back(
           {{"description", description}, {"fired", fired}, {"value", value}});

@@ -23,6 +23,7 @@ struct Result {
   std::string claim;
   std::optional<bool> holds;  // Empty if the hypotheses are not met.
   std::optional<double> worst_ratio;
+  std::optional<bool> tight;  // Whether that is the known supremum. Empty if none is sought.
   std::optional<double> rate;
   std::string evidence;  // One line: the closest input, or what was measured.
   std::vector<ControlResult> controls;
@@ -32,7 +33,7 @@ struct Result {
   // Empty if there is no control.
   [[nodiscard]] std::optional<bool> ControlFired() const;
   [[nodiscard]] bool Passed() const {
-    return holds.value_or(true) && ControlFired().value_or(true);
+    return holds.value_or(true) && tight.value_or(true) && ControlFired().value_or(true);
   }
 };
 
