@@ -1,5 +1,10 @@
-"""Times a fit and its densities on a 129 x 129 grid: in C++, in Python and by fastKDE."""
+"""Times a fit and its densities on a grid: in C++, in Python and by fastKDE.
 
+The grid has 129 points on the target's axis and on each given's, since fastKDE cannot compute less
+than a whole one. C++ is timed with one given, to show what the Python package adds.
+"""
+
+import math
 import statistics
 import subprocess
 import sys
@@ -25,9 +30,10 @@ def simulate(rows: int, givens: int, noise: float) -> NDArray[np.float64]:
 
 
 def ours(columns: NDArray[np.float64]) -> None:
-    points = np.column_stack([GRID, np.full(len(GRID), 3)])[:, None]
+    givens = len(columns) - 1
+    points = np.stack(np.meshgrid(*[GRID] * givens), axis=-1).reshape(-1, 1, givens)
     density = condop.ConditionalDensity().fit(columns[1:].T, columns[0])
-    density.pdf(target=GRID - 3, given=points if len(columns) == 3 else points[..., 0])
+    density.pdf(target=GRID - 3, given=points if givens > 1 else points[..., 0])
 
 
 def peer(columns: NDArray[np.float64]) -> None:
@@ -44,18 +50,22 @@ def main() -> int:
     passed = True
     cases = [(rows, 1, noise) for rows in (10**4, 10**5, 10**6) for noise in (0.5, 0.02)]
     for rows, givens, noise in [*cases, (10**4, 2, 0.5)]:
-        columns, repeats = simulate(rows, givens, noise), 3 if rows * givens > 10**5 else 11
+        columns, repeats = simulate(rows, givens, noise), 3 if rows > 10**5 or givens > 1 else 11
         with tempfile.NamedTemporaryFile(suffix=".npy") as file:
             np.save(file.name, columns)
             command = [sys.argv[1], file.name, str(repeats)]
             rounds = [
-                (float(subprocess.check_output(command)), seconds(partial(ours, columns), repeats))
+                (
+                    float(subprocess.check_output(command)) if givens == 1 else math.nan,
+                    seconds(partial(ours, columns), repeats),
+                )
                 for _ in range(ROUNDS)
             ]
         native, python = np.min(rounds, axis=0)
         other = min(seconds(partial(peer, columns), 1) for _ in range(ROUNDS))
+        cpp = "" if math.isnan(native) else f"{1e3 * native:.1f}"
         print(
-            f"{rows:9,} {givens:7} {noise:6} {1e3 * native:8.1f} {1e3 * python:10.1f} "
+            f"{rows:9,} {givens:7} {noise:6} {cpp:>8} {1e3 * python:10.1f} "
             f"{1e3 * other:11.1f} {other / python:6.1f}"
         )
         passed &= other / python >= TARGET_RATIO

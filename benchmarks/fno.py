@@ -1,7 +1,8 @@
 """Times condop's FNO beside neuraloperator's, with the same weights, inputs, threads and float32.
 
-Each timing is a process of its own, so that peak memory is its own too. The two sides take
-turns, and each keeps the best of its rounds' medians.
+Each timing is a process of its own. The two sides take turns, and each keeps the best of its
+rounds' medians. The peer is timed with an allocator that never trims, and its peak memory is
+measured in one more run with the default allocator, so that each figure is its best.
 """
 
 import argparse
@@ -127,15 +128,18 @@ def measure(case: Case, program: str, device: str, rounds: int) -> dict[str, Any
         )
         repeats = max(3, min(25, round(1e11 / case.flops())))
         options = ["--repeats", str(repeats), "--device", device] + ["--train"] * case.train
-        commands = [
-            ([program, *files, *options], dict(os.environ)),
-            ([sys.executable, __file__, "--time-peer", folder, *options], os.environ | TUNED),
-        ]
+        ours_command = [program, *files, *options]
+        peer_command = [sys.executable, __file__, "--time-peer", folder, *options]
+        untuned = {name: value for name, value in os.environ.items() if name not in TUNED}
+
+        def run(command: list[str], environment: dict[str, str]) -> Any:
+            return json.loads(subprocess.check_output(command, env=environment))
+
         runs = [
-            [json.loads(subprocess.check_output(c, env=e)) for c, e in commands]
-            for _ in range(rounds)
+            (run(ours_command, untuned), run(peer_command, untuned | TUNED)) for _ in range(rounds)
         ]
-    ours, peer = (min(side, key=lambda run: run["seconds"]) for side in zip(*runs, strict=True))
+        trimmed = run(peer_command, untuned)
+    ours, peer = (min(side, key=lambda r: r["seconds"]) for side in zip(*runs, strict=True))
     # Release 2.0.0 shifts the spectrum wrongly on an odd axis other than the last.
     comparable = all(length % 2 == 0 for length in case.grid[:-1])
     if comparable and not ours["error"] < 1e-4:
@@ -147,7 +151,7 @@ def measure(case: Case, program: str, device: str, rounds: int) -> dict[str, Any
         "ms": 1000 * ours["seconds"] / case.batch,
         "peer_ms": 1000 * peer["seconds"] / case.batch,
         "megabytes": ours["megabytes"],
-        "peer_megabytes": peer["megabytes"],
+        "peer_megabytes": min(peer["megabytes"], trimmed["megabytes"]),
         "flops_per_second": case.flops() / ours["seconds"],
         "error": ours["error"] if comparable else None,
     }

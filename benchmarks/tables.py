@@ -6,7 +6,9 @@ lists many columns.
 """
 
 import argparse
+import functools
 import hashlib
+import importlib.metadata
 import json
 import os
 import signal
@@ -20,6 +22,7 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 import peers
+import scoring
 import wide
 import wide_peers
 from peers import Array
@@ -95,14 +98,19 @@ def measure(estimator: peers.Estimator, case: Case) -> dict[str, Any]:
     return {"seconds": sum(os.times()[:4]) - start, **scores(cdf, edges, case)}
 
 
+@functools.cache
+def code_fingerprint() -> bytes:
+    """All the code behind a peer's scores: the scripts here, and the packages that they call."""
+    packages = [f"{d.name} {d.version}" for d in importlib.metadata.distributions()]
+    packages += [path.name for path in Path(sys.prefix).glob("conda-meta/*.json")]  # R's too.
+    scripts = [Path(name).read_bytes() for name in (peers.__file__, scoring.__file__, __file__)]
+    return b"".join(scripts) + "\n".join(sorted(packages)).encode()
+
+
 def remembered(name: str, case: Case, cache: Path) -> dict[str, Any]:
-    """A peer's result, kept so that a long run can be resumed."""
-    key = hashlib.sha256(
-        name.encode()
-        + Path(peers.__file__).read_bytes()
-        + case.train.tobytes()
-        + case.test.tobytes()
-    ).hexdigest()
+    """A peer's result, kept until its code or data change, so that a long run can be resumed."""
+    data = b"".join(array.tobytes() for array in (case.train, case.test, case.all_targets))
+    key = hashlib.sha256(name.encode() + code_fingerprint() + data).hexdigest()
     path = cache / f"{key[:20]}.json"
     if not path.exists():
         path.with_suffix(".tmp").write_text(json.dumps(measure(peers.PEERS[name], case)))
