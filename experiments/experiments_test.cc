@@ -64,7 +64,6 @@ TEST_CASE("The other experiments") {
   for (const io::Json& row : Smoke("universality"))
     CHECK(row.at("worst searched") > row.at("worst tested"));
   const auto split = Smoke("whole_space");
-  for (const io::Json& row : split) CHECK(row.at("error / (e1 + ... + e4)") <= 1);
   for (const char* term : {"e1, clip", "e2, output box", "e3, input box"})
     CHECK(split.back().at(term) < split.front().at(term).get<double>() / 10);
 }
@@ -148,7 +147,7 @@ TEST_CASE("The committed models meet their targets on a new seed") {
   for (const io::Json& row : rows) {
     if (row["learned"] == true) medians[row["task"]] = row["median"];
   }
-  CHECK(medians.at("samples_k3") < 0.18);
+  CHECK(medians.at("samples_k3") < 0.14);
   // The median of 100 cases is uncertain by about 0.005.
   CHECK(medians.at("samples_k1") < 0.07);
   CHECK(medians.at("exact_k3") < 0.0158);

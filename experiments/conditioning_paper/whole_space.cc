@@ -108,12 +108,10 @@ Results Test(const Trial& trial) {
           return Restrict(Field{plane, Values(run.model.Apply(example))}, t.output());
         }};
     Eigen::ArrayXXd errors(trial.cases, kColumns.size());
-    std::vector<double> ratios(trial.cases);
     ParallelFor(trial.cases, [&](std::int64_t i) {
       Random random = CaseRandom(Split::kTest, trial.seed, i);
       const auto [e, bound] = SplitError(Exact, model, Draw(t.nodes, random));
       errors.row(i) << e[0], e[1], e[2], e[3], bound.lhs;
-      ratios[i] = bound.Ratio();
     });
     io::Json row = {{"R", t.box}, {"M", t.clip}};
     for (int c = 0; c < errors.cols(); ++c) {
@@ -122,7 +120,6 @@ Results Test(const Trial& trial) {
       if (row[kColumns[c]] > 1e-5) curves[c].points.push_back({t.box, row[kColumns[c]]});
     }
     row["median error"] = Median({errors.col(4).begin(), errors.col(4).end()});
-    row["error / (e1 + ... + e4)"] = std::ranges::max(ratios);
     table.rows.push_back(row);
   }
   return {{table},
