@@ -100,6 +100,7 @@ struct Shares {
 struct Settings {
   int worlds = 20;
   int points = 50;
+  int splits = 0;  // The default.
   double level = 0.9;
   bool quick = false;
   std::uint64_t seed = 3;
@@ -118,7 +119,12 @@ void Measure(int rows, int givens, int index, const Settings& settings, Shares& 
   const estimator::Options options{.effort = settings.quick ? estimator::Effort::kQuick
                                                             : estimator::Effort::kFull};
   const estimator::ConditionalDensity density(samples, options);
-  const estimator::Bands bands(density, std::move(samples), options);
+  estimator::Options halves = options;
+  if (index % 2 == 0) halves.target_type = estimator::TargetType::kContinuous;
+  const estimator::Bands bands =
+      settings.splits == 0 ? estimator::Bands(density, std::move(samples), options)
+                           : estimator::Bands(density, Prepared(std::move(samples), options),
+                                              FitterFor(halves), settings.splits);
   for (int k = 0; k < settings.points; ++k) {
     Point y(givens);
     for (double& value : y) value = densities::NormalQuantile(random.Uniform(0.025, 0.975));
@@ -148,6 +154,8 @@ int main(int argc, char** argv) {
   app.add_option("--points", settings.points, "Queries in each world")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
+  app.add_option("--splits", settings.splits, "Fewer than the default make a quicker run")
+      ->check(CLI::PositiveNumber);
   app.add_option("--givens", counts)->check(CLI::Range(1, 100))->capture_default_str();
   app.add_option("--rows", sizes)->check(CLI::Range(20, 10'000'000))->capture_default_str();
   app.add_option("--level", settings.level)->check(CLI::Range(0.01, 0.99))->capture_default_str();

@@ -99,7 +99,8 @@ Interval Band::Mass(double x) const {
   const double mass = centre_.Mass(x);
   const double unit =
       std::min(0.5, kRootNoise * std::sqrt(std::max(0.0, std::min(mass, 1 - mass))));
-  const auto [lower, upper] = Around(centre_.whole() && mass < 0.1 ? density_ : cdf_, unit, angle);
+  const bool atom = std::ranges::contains(centre_.atoms(), x, &operators::Atom::value);
+  const auto [lower, upper] = Around(atom ? masses_ : mass < 0.1 ? density_ : cdf_, unit, angle);
   const auto share = [](double end) {
     return std::pow(std::sin(std::clamp(end, 0.0, std::numbers::pi / 2)), 2);
   };

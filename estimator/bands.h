@@ -9,7 +9,6 @@
 // would take the repeated rows for structure.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -32,8 +31,12 @@ class Band {
   friend class Bands;
   using Summary = std::function<double(const operators::Univariate&)>;
 
-  Band(operators::Univariate centre, double z, std::array<Bias, 2> biases)
-      : centre_(std::move(centre)), z_(z), cdf_(biases[0]), density_(biases[1]) {}
+  Band(operators::Univariate centre, double z, const Biases& biases)
+      : centre_(std::move(centre)),
+        z_(z),
+        cdf_(biases[0]),
+        density_(biases[1]),
+        masses_(biases[2]) {}
 
   // `unit` is how far the summary moves with a bias of size 1.
   [[nodiscard]] operators::Interval Around(Bias bias, double unit, const Summary& summary) const;
@@ -43,6 +46,7 @@ class Band {
   double z_;
   Bias cdf_;
   Bias density_;
+  Bias masses_;
   std::vector<operators::Univariate> halves_;
 };
 
@@ -66,7 +70,7 @@ class Bands {
 
  private:
   const Conditional* whole_;
-  std::array<Bias, 2> biases_;
+  Biases biases_;
   std::vector<std::shared_ptr<const Conditional>> halves_;
 };
 

@@ -18,34 +18,41 @@ constexpr int kLevels = 10;
 constexpr int64_t kMostDifferences = 8000;
 // The errors vary on about the scale that the fit resolves, so cells must be somewhat finer.
 constexpr double kCellsPerFreedom = 8;
+// Of a point mass's indicator, or one surprising row would outweigh all the others.
+constexpr double kLeastVariance = 0.02;
+// The prior of B^2 over the variance, chosen with //benchmarks:calibration --seed 11. A smoother at
+// its best bandwidth has 1 / 4 for each given. A point mass turns on and off more sharply.
+constexpr std::array<double, kViews> kUsualRatios = {0.4, 0.4, 1};
+constexpr double kPriorDeviation = 1.5;  // Of the logarithm.
 
-using Levels = Eigen::Array<float, kLevels, 1>;
-using Views = Eigen::Matrix<double, kLevels, 2>;
+// A column for the CDF at each level, and one for the point masses in units of their noise.
+using Levels = Eigen::Array<float, kLevels, 2>;
+using Views = Eigen::Matrix<double, kLevels, kViews>;
 
 double Level(int k) { return (k + 0.5) / kLevels; }
 
 struct HeldOut {
   int64_t row;
-  Levels residual;
-  Levels difference;
+  Levels residual = Levels::Zero();
+  Levels difference = Levels::Zero();
   bool differs = false;  // Whether that is set.
 };
 
-// The CDF at each level in units of its own noise, and the increments between levels.
+// The CDF at each level in units of its own noise, the increments between levels, and the masses.
 Views ViewsOf(const Levels& values) {
   Views views = Views::Zero();
   for (int k = 0; k < kLevels; ++k) {
-    views(k, 0) = values[k] / std::sqrt(Level(k) * (1 - Level(k)));
-    if (k > 0) views(k, 1) = values[k] - values[k - 1];
+    views(k, 0) = values(k, 0) / std::sqrt(Level(k) * (1 - Level(k)));
+    if (k > 0) views(k, 1) = values(k, 0) - values(k - 1, 0);
+    views(k, 2) = values(k, 1);
   }
   return views;
 }
 
-Eigen::Array2d Squares(const Views& views) { return views.colwise().squaredNorm().transpose(); }
+ByView Squares(const Views& views) { return views.colwise().squaredNorm().transpose(); }
 
-// Of B^2, from a normal measurement of it. The prior on B is half-Cauchy, about the bias of a
-// smoother at its best bandwidth: half its standard deviation.
-double PosteriorMean(double measured, double error, double variance) {
+// Of B^2, from a normal measurement of it. Its prior is log-normal, with the median `usual`.
+double PosteriorMean(double measured, double error, double usual) {
   constexpr int kSteps = 200;
   const double likeliest = std::max(measured, 0.0);
   if (!(error > 0)) return likeliest;
@@ -54,10 +61,12 @@ double PosteriorMean(double measured, double error, double variance) {
   double sum = 0;
   double total = 0;
   for (int k = 0; k < kSteps; ++k) {
-    const double square = std::pow(std::lerp(lower, upper, (k + 0.5) / kSteps), 2);
+    const double size = std::lerp(lower, upper, (k + 0.5) / kSteps);
+    const double square = size * size;
     const double weight =
-        std::exp((likeliest - square) * (likeliest + square - 2 * measured) / (2 * error * error)) /
-        (1 + 4 * square / variance);
+        std::exp((likeliest - square) * (likeliest + square - 2 * measured) / (2 * error * error) -
+                 std::pow(std::log(square / usual) / kPriorDeviation, 2) / 2) /
+        size;
     sum += weight * square;
     total += weight;
   }
@@ -77,8 +86,19 @@ void Evaluate(const Conditional& whole, const Conditional& half, const Samples& 
     const double q = forecast.Quantile(Level(k));
     const double p = forecast.Cdf(q);
     const double below = step > 0 ? std::clamp((q - x) / step + 0.5, 0.0, 1.0) : x <= q ? 1 : 0;
-    held.residual[k] = static_cast<float>(below - p);
-    held.difference[k] = better ? static_cast<float>(better->Cdf(q) - p) : 0;
+    held.residual(k, 0) = static_cast<float>(below - p);
+    held.difference(k, 0) = better ? static_cast<float>(better->Cdf(q) - p) : 0;
+  }
+  // Of more point masses than levels, an even choice.
+  const std::vector<double>& atoms = whole.target_facts().point_masses;
+  const std::size_t count = std::min<std::size_t>(atoms.size(), kLevels);
+  for (std::size_t k = 0; k < count; ++k) {
+    const double atom = atoms[(2 * k + 1) * atoms.size() / (2 * count)];
+    const double p = forecast.Mass(atom);
+    const double noise = std::sqrt(p * (1 - p) + kLeastVariance);
+    const auto level = static_cast<Eigen::Index>(k);
+    held.residual(level, 1) = static_cast<float>(((x == atom ? 1 : 0) - p) / noise);
+    held.difference(level, 1) = better ? static_cast<float>((better->Mass(atom) - p) / noise) : 0;
   }
 }
 
@@ -114,7 +134,7 @@ class Neighbours {
   // A few cells, as at the edges of the data, may hold most of the squared error, and would widen
   // every band. So each counts for at most four times the mean, beyond its own noise.
   void AddResiduals(HalfErrors& sums) const {
-    Eigen::Array2d most = Eigen::Array2d::Constant(1e9);
+    ByView most = ByView::Constant(1e9);
     for (int round = 0; round < 5; ++round) {
       sums.residual_pairs = {};
       for (const auto& [pairs, variance] : cells_) {
@@ -130,7 +150,7 @@ class Neighbours {
  private:
   struct Cell {
     HalfErrors::Sum pairs;
-    Eigen::Array2d variance;
+    ByView variance;
   };
 
   // Near the middle, and never between ties. Returns the rows before the cut.
@@ -150,13 +170,13 @@ class Neighbours {
 
   // The square of a sum, less the squares of its units, is the sum over pairs. Returns its variance
   // if the values are noise, which is twice the sum of its squared terms.
-  Eigen::Array2d AddPairs(std::span<const HeldOut> cell, Levels HeldOut::* values,
-                          HalfErrors::Sum& pairs) const {
+  ByView AddPairs(std::span<const HeldOut> cell, Levels HeldOut::* values,
+                  HalfErrors::Sum& pairs) const {
     Views all = Views::Zero();
     double total = 0;
     HalfErrors::Sum within;
-    Eigen::Array2d fourth = Eigen::Array2d::Zero();
-    std::array<Eigen::Matrix<double, kLevels, kLevels>, 2> outer;
+    ByView fourth = ByView::Zero();
+    std::array<Eigen::Matrix<double, kLevels, kLevels>, kViews> outer;
     for (auto& matrix : outer) matrix.setZero();
     for (auto held = cell.begin(); held != cell.end();) {
       Views sum = Views::Zero();
@@ -173,15 +193,16 @@ class Neighbours {
       within.products += Squares(sum);
       within.weight += weight * weight;
       fourth += Squares(sum).square();
-      for (const int v : {0, 1}) outer[v].noalias() += sum.col(v) * sum.col(v).transpose();
+      for (int v = 0; v < kViews; ++v) outer[v].noalias() += sum.col(v) * sum.col(v).transpose();
     }
-    if (total == 0) return Eigen::Array2d::Zero();
+    if (total == 0) return ByView::Zero();
     // A cell counts by its rows, whatever the scale of their weights.
     const double scale = static_cast<double>(cell.size()) / (total * total);
     pairs.products += scale * (Squares(all) - within.products);
     pairs.weight += scale * (total * total - within.weight);
     return 2 * scale * scale *
-           (Eigen::Array2d(outer[0].squaredNorm(), outer[1].squaredNorm()) - fourth);
+           (ByView(outer[0].squaredNorm(), outer[1].squaredNorm(), outer[2].squaredNorm()) -
+            fourth);
   }
 
   const Samples& samples_;
@@ -204,16 +225,16 @@ HalfErrors& HalfErrors::operator+=(const HalfErrors& other) {
   return *this;
 }
 
-std::array<Bias, 2> HalfErrors::Missed() const {
-  const Eigen::Array2d m = residual_pairs.Mean();
-  const Eigen::Array2d s = difference_pairs.Mean();
+Biases HalfErrors::Missed() const {
+  const ByView m = residual_pairs.Mean();
+  const ByView s = difference_pairs.Mean();
   // Further splits reuse the rows, so the error falls only to that of all pairs in the table.
-  const Eigen::Array2d error = (variance * (halves + 2) / 4).sqrt() / residual_pairs.weight;
-  std::array<Bias, 2> biases;
-  for (const int v : {0, 1}) {
+  const ByView error = (variance * (halves + 2) / 4).sqrt() / residual_pairs.weight;
+  Biases biases;
+  for (int v = 0; v < kViews; ++v) {
     const double spread = differences.Mean()[v];
     if (!(spread > 1e-12 && residuals.products[v] > 0 && std::isfinite(m[v] + s[v]))) continue;
-    const double square = PosteriorMean(m[v] - 2 * s[v], error[v], spread);
+    const double square = PosteriorMean(m[v] - 2 * s[v], error[v], spread * kUsualRatios[v]);
     biases[v] = {square / spread, std::sqrt(square / residuals.Mean()[v])};
   }
   return biases;

@@ -9,7 +9,7 @@
 //
 //   B^2 = M - 2 S.
 //
-// The measurement is noisy, so B^2 is taken at its posterior mean, under a half-Cauchy prior on B.
+// The measurement is noisy, so B^2 is taken at its posterior mean, under a log-normal prior.
 #pragma once
 
 #include <Eigen/Core>
@@ -28,13 +28,18 @@ struct Bias {
   double size = 0;   // B, in standard deviations of one row's residual.
 };
 
-// Sums over held-out rows. Each array is for the CDF, and then for its increments.
+// Of the CDF, of its increments, and of the point masses.
+inline constexpr int kViews = 3;
+using Biases = std::array<Bias, kViews>;
+using ByView = Eigen::Array<double, kViews, 1>;
+
+// Sums over held-out rows.
 struct HalfErrors {
   struct Sum {
-    Eigen::Array2d products = Eigen::Array2d::Zero();
+    ByView products = ByView::Zero();
     double weight = 0;
 
-    [[nodiscard]] Eigen::Array2d Mean() const { return products / weight; }
+    [[nodiscard]] ByView Mean() const { return products / weight; }
   };
 
   // Of the residuals and of the differences: over pairs of neighbours, and over single rows.
@@ -42,11 +47,11 @@ struct HalfErrors {
   Sum difference_pairs;
   Sum residuals;
   Sum differences;
-  Eigen::Array2d variance = Eigen::Array2d::Zero();  // Of the first sum, by chance.
+  ByView variance = ByView::Zero();  // Of the first sum, by chance.
   int halves = 0;
 
   HalfErrors& operator+=(const HalfErrors& other);
-  [[nodiscard]] std::array<Bias, 2> Missed() const;
+  [[nodiscard]] Biases Missed() const;
 };
 
 // `half` was fitted without these rows of the samples. Two rows of one unit are not a pair.
