@@ -29,12 +29,13 @@ int main(int, char** argv) {
     estimator::Samples samples{column(0)};
     for (std::int64_t c = 1; c < array.shape[0]; ++c) samples.given.push_back(column(c));
     const estimator::ConditionalDensity density(std::move(samples));
-    estimator::ForEachDistinct(
-        points, [&](const estimator::Point& point, std::span<const std::size_t> alike) {
-          const operators::Univariate p = density.At(point);
-          for (int k = 0; k < kGrid; ++k)
-            pdf[alike[0] * kGrid + k] = p.Pdf(6.0 * k / (kGrid - 1) - 3);
-        });
+    estimator::ForEachBatch(points, [&](const estimator::QueryBatch& batch) {
+      density.state().method.ForEach(
+          batch.points, [&](std::size_t i, const operators::Univariate& p) {
+            for (int k = 0; k < kGrid; ++k)
+              pdf[batch.rows[i][0] * kGrid + k] = p.Pdf(6.0 * k / (kGrid - 1) - 3);
+          });
+    });
   });
   fmt::print("{}\n", seconds);
 }

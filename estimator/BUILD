@@ -214,7 +214,6 @@ condop_library(
     srcs = ["queries.cc"],
     hdrs = ["queries.h"],
     implementation_deps = [
-        "//base:interrupt",
         "//base:parallel",
         "//base:sort",
     ],
@@ -323,6 +322,7 @@ condop_library(
         "//estimator/evaluation:folds",
         "//estimator/evaluation:verdict",
         "@deps//:boost",
+        "@deps//:eigen",
         "@deps//:fmt",
     ],
     deps = [

@@ -66,6 +66,20 @@ TEST_CASE("The rows' order changes no bit, and a saved fit answers as the fresh 
         model.At(y).distribution->density());
 }
 
+TEST_CASE("A row has the same answer alone as in a batch, among rows that lack givens") {
+  const auto field = [](const char* name) { return table::Field{name}; };
+  const TableModel model = TableModel::Fit(
+      TrainingTable{{.target = field("x"), .given = {field("a"), field("b"), field("c")}},
+                    Draw(300, 3, [](Point& y, Random& random) { return y[0] + random.Normal(); })},
+      {.effort = Effort::kQuick});
+  Random random{4};
+  Queries queries{3, std::vector<double>(3L * 2500)};
+  for (double& value : queries.values) value = random.Uniform() < 0.01 ? NAN : random.Normal();
+  const std::vector<double> medians = model.Quantiles(queries, std::array{0.5});
+  for (std::size_t row = 0; row < queries.size(); row += 7)
+    CHECK(medians[row] == model.density().At(queries[row]).Quantile(0.5));
+}
+
 TEST_CASE("Point masses, bounds and weights hold with many givens") {
   Samples samples = Draw(2000, 3, [](Point& y, Random& random) {
     return random.Chance(1 / (1 + std::exp(2 * y[0]))) ? 0 : random.Uniform(0, 3);

@@ -100,14 +100,18 @@ Pretrained Pretrained::Load(const std::filesystem::path& path) {
   return WithContext(io::DisplayName(path), [&] { return Pretrained(std::move(bytes)); });
 }
 
-const FeatureSpec& Pretrained::feature_spec() const { return state_->spec; }
+FeatureSpec Pretrained::feature_spec() const {
+  FeatureSpec spec = state_->spec;
+  if (quick_) spec.pieces = 2 * spec.target_cells;
+  return spec;
+}
 
 std::string_view Pretrained::bytes() const { return state_->bytes; }
 
 Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
   Eigen::ArrayXXf coefficients =
-      OverReflections(state_->runtime, OperatorInput(binned, feature_spec()), averaged_);
-  if (averaged_ && feature_spec().givens == 2) {
+      OverReflections(state_->runtime, OperatorInput(binned, feature_spec()), !quick_);
+  if (!quick_ && feature_spec().givens == 2) {
     const int64_t cells = binned.second_cells();
     std::vector<int64_t> swap(cells * cells);
     for (int64_t j = 0; j < std::ssize(swap); ++j) swap[j] = j % cells * cells + j / cells;
@@ -115,16 +119,16 @@ Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
                                 {binned.given[1], binned.given[0]},
                                 binned.counts(Eigen::placeholders::all, swap)};
     const Eigen::ArrayXXf other =
-        OverReflections(state_->runtime, OperatorInput(swapped, feature_spec()), averaged_);
+        OverReflections(state_->runtime, OperatorInput(swapped, feature_spec()), !quick_);
     coefficients = (coefficients + other(Eigen::placeholders::all, swap)) / 2;
   }
   Require(coefficients.allFinite(), "the model's output is not finite");
   return coefficients;
 }
 
-Pretrained Pretrained::Unaveraged() const {
+Pretrained Pretrained::Quick() const {
   Pretrained copy = *this;
-  copy.averaged_ = false;
+  copy.quick_ = true;
   return copy;
 }
 

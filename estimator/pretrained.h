@@ -19,14 +19,15 @@ class Pretrained {
   explicit Pretrained(std::string bytes);
   [[nodiscard]] static Pretrained Load(const std::filesystem::path& path);
 
-  [[nodiscard]] const FeatureSpec& feature_spec() const;
+  [[nodiscard]] FeatureSpec feature_spec() const;
   // The model file.
   [[nodiscard]] std::string_view bytes() const;
   // The spline coefficients of feature_spec.h, averaged over all reflections of the axes and both
   // orders of two givens.
   [[nodiscard]] Eigen::ArrayXXf Coefficients(const BinnedSamples& binned) const;
-  // The same operator without that averaging, which is several times cheaper and a little worse.
-  [[nodiscard]] Pretrained Unaveraged() const;
+  // The same operator without that averaging, and with fewer pieces to an answer. It is several
+  // times cheaper and a little worse.
+  [[nodiscard]] Pretrained Quick() const;
   // The SHA-256 of the model file, in hexadecimal.
   [[nodiscard]] std::string Hash() const;
 
@@ -36,7 +37,7 @@ class Pretrained {
   explicit Pretrained(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
   std::shared_ptr<const State> state_;
-  bool averaged_ = true;
+  bool quick_ = false;
 };
 
 // The instruction set that the operator runs on here.

@@ -4,8 +4,8 @@
 #include <bit>
 #include <compare>
 #include <numeric>
+#include <utility>
 
-#include "base/interrupt.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 
@@ -16,8 +16,8 @@ Queries Queries::Slice(std::size_t first, std::size_t count) const {
   return {givens, {own.begin(), own.end()}};
 }
 
-void ForEachDistinct(const Queries& queries,
-                     const std::function<void(const Point&, std::span<const std::size_t>)>& visit) {
+void ForEachBatch(const Queries& queries, const std::function<void(const QueryBatch&)>& visit) {
+  constexpr std::size_t kMostPoints = 128;  // Their histograms stay in the cache.
   // By their bits, which orders NaN too.
   const auto before = [&](std::size_t i, std::size_t j) {
     const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
@@ -28,12 +28,15 @@ void ForEachDistinct(const Queries& queries,
   ParallelSort(std::span(order), before);
   const std::int64_t task_rows = std::clamp<std::int64_t>(std::ssize(order) / 16, 16, 512);
   ParallelRanges(std::ssize(order), task_rows, [&](std::int64_t begin, std::int64_t end) {
+    QueryBatch batch;
     for (auto first = order.begin() + begin; first != order.begin() + end;) {
       const auto last = std::find_if(first, order.begin() + end,
                                      [&](std::size_t i) { return before(*first, i); });
-      CheckInterrupt();
-      visit(queries[*first], {first, last});
+      batch.points.push_back(queries[*first]);
+      batch.rows.emplace_back(first, last);
       first = last;
+      if (batch.points.size() == kMostPoints || last == order.begin() + end)
+        visit(std::exchange(batch, {}));
     }
   });
 }

@@ -23,8 +23,13 @@ struct Queries {
   [[nodiscard]] Queries Slice(std::size_t first, std::size_t count) const;
 };
 
-// Calls visit(point, rows) from several threads, with each row once. Equal rows share a call.
-void ForEachDistinct(const Queries& queries,
-                     const std::function<void(const Point&, std::span<const std::size_t>)>& visit);
+// Some distinct points, each with the rows that equal it.
+struct QueryBatch {
+  std::vector<Point> points;
+  std::vector<std::span<const std::size_t>> rows;
+};
+
+// Calls visit from several threads, with each row in one batch.
+void ForEachBatch(const Queries& queries, const std::function<void(const QueryBatch&)>& visit);
 
 }  // namespace condop::estimator

@@ -83,6 +83,31 @@ struct TableModel::State {
     });
   }
 
+  [[nodiscard]] Status StatusAt(const Point& given) const {
+    if (Missing(given, density)) return Status::kMissing;
+    return density.Extrapolates(given) ? Status::kExtrapolated : Status::kOk;
+  }
+
+  void Answers(std::span<const Point> points, std::optional<double> confidence,
+               const std::function<void(std::size_t, Answer)>& visit) const {
+    std::vector<Point> present;
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (Missing(points[i], density)) {
+        visit(i, {Status::kMissing});
+        continue;
+      }
+      if (density.exposure()) CheckExposures(std::span(points[i]).last(1));
+      present.push_back(points[i]);
+      places.push_back(i);
+    }
+    density.state().method.ForEach(present, [&](std::size_t k, operators::Univariate p) {
+      Answer answer{StatusAt(present[k]), std::move(p)};
+      if (confidence) answer.band = FitBands().At(present[k], *confidence);
+      visit(places[k], std::move(answer));
+    });
+  }
+
   TableFacts facts;
   ConditionalDensity density;
   std::optional<Training> training;
@@ -196,17 +221,12 @@ NewRows TableModel::Read(table::Frame frame, const table::Spelling& more) const 
   });
 }
 
-Status TableModel::StatusAt(const Point& given) const {
-  if (Missing(given, density())) return Status::kMissing;
-  return density().Extrapolates(given) ? Status::kExtrapolated : Status::kOk;
-}
+Status TableModel::StatusAt(const Point& given) const { return state_->StatusAt(given); }
 
 Answer TableModel::At(const Point& given, std::optional<double> confidence) const {
-  Answer answer{StatusAt(given)};
-  if (answer.status == Status::kMissing) return answer;
-  if (density().exposure()) CheckExposures(std::span(given).last(1));
-  answer.distribution = density().At(given);
-  if (confidence) answer.band = state_->FitBands().At(given, *confidence);
+  Answer answer;
+  state_->Answers({&given, 1}, confidence,
+                  [&](std::size_t, Answer own) { answer = std::move(own); });
   return answer;
 }
 
@@ -214,8 +234,11 @@ void TableModel::ForEachAnswer(
     const Queries& queries, std::optional<double> confidence,
     const std::function<void(const Answer&, std::span<const std::size_t>)>& visit) const {
   if (confidence) (void)state_->FitBands();  // Once, and not by each thread.
-  ForEachDistinct(queries, [&](const Point& given, std::span<const std::size_t> rows) {
-    visit(At(given, confidence), rows);
+  ForEachBatch(queries, [&](const QueryBatch& batch) {
+    state_->Answers(batch.points, confidence, [&](std::size_t i, const Answer& answer) {
+      CheckInterrupt();
+      visit(answer, batch.rows[i]);
+    });
   });
 }
 

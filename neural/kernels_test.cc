@@ -142,6 +142,25 @@ TEST_CASE("GELU and its slope keep their stated accuracy, and pass NaN on") {
   }
 }
 
+TEST_CASE("Every instruction set has the exponential, the logarithm and the logistic's tails") {
+  for (const kernels::Simd& simd : kernels::SupportedSimd()) {
+    const std::vector<float> z = {-200, -70, -3.5F, 0, 0.25F, 1, 9, 50, 80};
+    std::vector<float> values = z;
+    std::vector<float> tails(z.size());
+    simd.add_logistic({z.data(), tails.data(), std::ssize(z), 0.3F, 0.25F, 4});
+    simd.exp(values.data(), std::ssize(values));
+    for (std::size_t i = 0; i < z.size(); ++i) {
+      CHECK(values[i] / std::exp(std::max(z[i], -80.0F)) == testing::Near(1, 1e-6));
+      const double t = (z[i] - 0.25) / 4;
+      const double tail = t < 0 ? 1 / (1 + std::exp(-t)) : -1 / (1 + std::exp(t));
+      CHECK(tails[i] / tail == testing::Near(0.3, 1e-5));
+    }
+    simd.log(values.data(), std::ssize(values));
+    for (std::size_t i = 0; i < z.size(); ++i)
+      CHECK(values[i] == testing::Near(std::max(z[i], -80.0F), 2e-5));
+  }
+}
+
 TEST_CASE("The FNO gives neuraloperator's outputs and gradients") {
   CHECK(CountParameters(kernels::Fno({16, 16}, 3, 1, 128)) == 9'637'761);
   for (const char* name : {"1d", "2d", "3d", "coarse"}) {

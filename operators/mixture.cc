@@ -67,12 +67,14 @@ Univariate Mix(std::vector<Component> components, std::vector<Atom> atoms) {
 
 Univariate WithDensity(const Univariate& p, std::vector<double> nodes,
                        std::vector<double> density) {
-  double mass = 0;
-  for (std::size_t i = 0; i + 1 < nodes.size(); ++i)
-    mass += (nodes[i + 1] - nodes[i]) * (density[i] + density[i + 1]) / 2;
+  const Eigen::Index pieces = std::ssize(nodes) - 1;
+  const auto x = Eigen::ArrayXd::Map(nodes.data(), pieces + 1);
+  auto q = Eigen::ArrayXd::Map(density.data(), pieces + 1);
+  const double mass =
+      ((x.tail(pieces) - x.head(pieces)) * (q.head(pieces) + q.tail(pieces))).sum() / 2;
   const double scale = p.cumulative().back() / mass;
   if (!std::isnormal(scale)) return p;
-  for (double& value : density) value *= scale;
+  q *= scale;
   return {std::move(nodes), std::move(density), p.atoms()};
 }
 
@@ -81,7 +83,7 @@ Univariate LogPool(const Univariate& p, const Univariate& q, double w) {
   struct Cursor {
     const std::vector<double>& x;
     const std::vector<double>& p;
-    double scale = 1 / std::ranges::max(p);
+    double scale = 1 / Eigen::ArrayXd::Map(p.data(), std::ssize(p)).maxCoeff();
     std::size_t k = 0;
 
     float At(double to) {
@@ -112,7 +114,7 @@ Univariate LogPool(const Univariate& p, const Univariate& q, double w) {
   const Eigen::Index count = std::ssize(nodes);
   const auto share = static_cast<float>(w);
   const Eigen::ArrayXf pooled =
-      ((1 - share) * first.head(count).log() + share * second.head(count).log()).exp();
+      first.head(count) * (share * (second.head(count) / first.head(count)).log()).exp();
   return WithDensity(p, std::move(nodes), {pooled.begin(), pooled.end()});
 }
 

@@ -65,7 +65,11 @@ Piece PieceAt(const Univariate& distribution, std::size_t i) {
 
 // The piece that holds x, for x within the nodes.
 std::size_t Locate(const std::vector<double>& nodes, double x) {
-  return std::upper_bound(nodes.begin() + 1, nodes.end() - 1, x) - nodes.begin() - 1;
+  // A bisection without a branch to mispredict.
+  std::size_t first = 0;
+  for (std::size_t count = nodes.size() - 1; count > 1; count -= count / 2)
+    first += count / 2 * static_cast<std::size_t>(nodes[first + count / 2] <= x);
+  return first;
 }
 
 // Levels that bracket the region's, by bisection. Pieces wholly to one side of the bracket
@@ -148,12 +152,17 @@ Univariate::Univariate(std::vector<double> nodes, std::vector<double> density,
     nodes_ = density_ = {};
   }
   cumulative_.resize(nodes_.size());
-  bool valid = nodes_.empty() || density_[0] >= 0;
+  bool valid = true;
   double total = 0;
-  for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
-    const Piece piece = PieceAt(*this, i);
-    valid = valid && piece.upper > piece.lower && piece.right >= 0;
-    cumulative_[i + 1] = total += piece.Mass();
+  if (const Eigen::Index pieces = std::ssize(nodes_) - 1; pieces > 0) {
+    const auto x = Eigen::ArrayXd::Map(nodes_.data(), pieces + 1);
+    const auto p = Eigen::ArrayXd::Map(density_.data(), pieces + 1);
+    auto masses = Eigen::ArrayXd::Map(&cumulative_[1], pieces);
+    masses = x.tail(pieces) - x.head(pieces);
+    valid = masses.minCoeff() > 0 && p.minCoeff() >= 0;
+    masses *= (p.head(pieces) + p.tail(pieces)) * 0.5;
+    for (double& mass : masses) mass = total += mass;
+    valid = valid && !std::isnan(total);
   }
   Require(valid, "a distribution's nodes must increase, and its density must not be negative");
   if (total == 0) nodes_ = density_ = cumulative_ = {};
@@ -166,8 +175,10 @@ Univariate::Univariate(std::vector<double> nodes, std::vector<double> density,
   }
   Require(std::isnormal(total), "a distribution's mass must be positive and finite, not {}", total);
   const double scale = 1 / total;
-  for (double& value : density_) value *= scale;
-  for (double& value : cumulative_) value = value == total ? 1 : value * scale;
+  const std::ptrdiff_t below = std::ranges::lower_bound(cumulative_, total) - cumulative_.begin();
+  Eigen::ArrayXd::Map(density_.data(), std::ssize(density_)) *= scale;
+  Eigen::ArrayXd::Map(cumulative_.data(), below) *= scale;
+  std::fill(cumulative_.begin() + below, cumulative_.end(), 1);
   atoms_before_ = {0};
   for (Atom& atom : atoms_) atoms_before_.push_back(atoms_before_.back() + (atom.mass /= total));
 }

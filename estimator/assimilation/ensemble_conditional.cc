@@ -10,7 +10,7 @@ using Eigen::ArrayXd;
 using operators::Univariate;
 
 LogDensitySpline Fit(const ArrayXd& x, const ArrayXd& given) {
-  const Pretrained model = Pretrained::Shipped(1).Unaveraged();
+  const Pretrained model = Pretrained::Shipped(1).Quick();
   const Samples rows = Canonical({{x.begin(), x.end()}, {std::vector(given.begin(), given.end())}});
   const std::array<int, 1> levels = {};
   return ApplyOperator(

@@ -205,10 +205,13 @@ io::FloatArray OperatorInput(const BinnedSamples& binned, const FeatureSpec& spe
 
   input.shape.push_back(std::ssize(channels));
   input.values.resize(counts.size() * channels.size());
-  auto value = input.values.begin();
-  for (Index i = 0; i < targets; ++i) {
-    for (Index j = 0; j < givens; ++j) {
-      for (const ArrayXXf& channel : channels) *value++ = channel(i, j);
+  // A column of every channel at a time, which stays in the cache.
+  const Index count = std::ssize(channels);
+  for (Index j = 0; j < givens; ++j) {
+    for (Index c = 0; c < count; ++c) {
+      Eigen::Map<ArrayXf, 0, Eigen::InnerStride<>>(&input.values[j * count + c], targets,
+                                                   Eigen::InnerStride<>(givens * count)) =
+          channels[c].col(j);
     }
   }
   return input;

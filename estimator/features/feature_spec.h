@@ -26,6 +26,8 @@ struct FeatureSpec {
   int given_cells = 32;  // Of each given.
   // The largest sample in pretraining. Counts beyond it are scaled down to it.
   int max_rows = 50000;
+  // The fewest linear pieces of an answer. It is no part of the recipe, and is not stored.
+  int pieces = 256;
 
   CONDOP_SETTINGS(FeatureSpec, version, givens, target_cells, given_cells, max_rows)
 };

@@ -24,7 +24,7 @@ Histograms::Histograms(std::span<const double> target, const Reading& reading,
       factor(static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(fineness))))),
       fine(Bin(target, samples,
                {FitWarp(samples.Representatives(target), reading,
-                        std::max(256, factor * spec.target_cells * 5 / 4)),
+                        std::max(spec.pieces, factor * spec.target_cells * 5 / 4)),
                 std::move(given)},
                Index{factor} * spec.target_cells, Index{factor} * spec.given_cells)),
       coarse(fine.Pooled(factor, samples.EffectiveRows())) {}

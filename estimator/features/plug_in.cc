@@ -72,8 +72,10 @@ ArrayXXf Smooth(const ArrayXXf& counts, Index second, Bandwidths bandwidths) {
 
 ArrayXXf LogConditional(const ArrayXXf& counts) {
   const auto cells = static_cast<float>(counts.rows());
-  const Eigen::Array<float, 1, Eigen::Dynamic> totals = counts.colwise().sum() + kPriorRows;
-  return ((counts.max(0) * cells + kPriorRows).rowwise() / totals).log();
+  ArrayXXf logs = counts.max(0) * cells + kPriorRows;
+  for (Index j = 0; j < logs.cols(); ++j) logs.col(j) /= counts.col(j).sum() + kPriorRows;
+  kernels::BestSimd().log(logs.data(), logs.size());
+  return logs;
 }
 
 // Calls visit(i, k, length) for each overlap of [edges[i], edges[i + 1]] with [k, k + 1].
@@ -176,7 +178,8 @@ Aligned::Aligned(const ArrayXXf& counts, const ArrayXd& edges, const Trend& tren
     : edges_(edges.size(), counts.cols()), counts_(ArrayXXf::Zero(kAlignedCells, counts.cols())) {
   for (Index j = 0; j < counts.cols(); ++j) {
     const ArrayXd z = ((edges - trend.centre[j]) / trend.spread[j]).max(-1e3).min(1e3);
-    const ArrayXd stretched = z.sign() * (z.abs() + (z.square() + 1).sqrt()).log();
+    ArrayXd stretched = (z.abs() + (z.square() + 1).sqrt()).log();
+    stretched *= z.sign();
     edges_.col(j) = ((stretched / kReach).max(-1).min(1) + 1) * (kAlignedCells / 2.0);
     ForOverlaps(edges_.col(j), [&](Index i, Index k, double length) {
       counts_(k, j) +=

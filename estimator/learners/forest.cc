@@ -1,8 +1,10 @@
 #include "estimator/learners/forest.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -132,9 +134,8 @@ class Grower {
 std::vector<std::int32_t> Fill(Tree& tree, const Matrix& features, const TrainingSet& set,
                                const std::vector<Index>& rows,
                                const std::vector<std::uint16_t>& cells) {
-  std::vector<std::int32_t> entries;
-  for (const Index row : rows)
-    ++tree.starts[entries.emplace_back(tree.Leaf(&features(row, 0))) + 1];
+  std::vector<std::int32_t> entries = tree.Leaves(features, rows);
+  for (const std::int32_t leaf : entries) ++tree.starts[leaf + 1];
   std::partial_sum(tree.starts.begin(), tree.starts.end(), tree.starts.begin());
   std::vector<std::int32_t> free = tree.starts;
   tree.cells.resize(rows.size());
@@ -148,29 +149,60 @@ std::vector<std::int32_t> Fill(Tree& tree, const Matrix& features, const Trainin
 }
 
 // Adds the leaf's shares, without the entry `skipped`.
-void AddLeaf(const Tree& tree, std::int32_t leaf, std::int32_t skipped, ArrayXf& histogram) {
+void AddLeaf(const Tree& tree, std::int32_t leaf, std::int32_t skipped, float* histogram) {
+  const std::int32_t begin = tree.starts[leaf];
+  const std::int32_t end = tree.starts[leaf + 1];
   const auto weight = [&](std::int32_t e) {
     return e == skipped ? 0 : tree.weights.empty() ? 1 : tree.weights[e];
   };
   float total = 1e-30F;
-  for (std::int32_t e = tree.starts[leaf]; e < tree.starts[leaf + 1]; ++e) total += weight(e);
-  for (std::int32_t e = tree.starts[leaf]; e < tree.starts[leaf + 1]; ++e)
-    histogram[tree.cells[e]] += weight(e) / total;
+  if (tree.weights.empty()) {
+    total += static_cast<float>(end - begin - (skipped >= begin && skipped < end ? 1 : 0));
+  } else {
+    for (std::int32_t e = begin; e < end; ++e) total += weight(e);
+  }
+  for (std::int32_t e = begin; e < end; ++e) histogram[tree.cells[e]] += weight(e) / total;
 }
 
 }  // namespace
 
-std::int32_t Tree::Leaf(const float* features) const {
-  std::int32_t node = 0;
-  while (feature[node] >= 0)
-    node = next[node] + (features[feature[node]] <= threshold[node] ? 0 : 1);
-  return next[node];
+std::vector<std::int32_t> Tree::Leaves(const Matrix& features, std::span<const Index> rows) const {
+  constexpr std::size_t kAbreast = 128;
+  struct Walker {
+    const float* features;
+    std::int32_t place;
+    std::int32_t node;
+  };
+  std::vector<std::int32_t> leaves(rows.size());
+  std::array<Walker, kAbreast> walkers;
+  for (std::size_t first = 0; feature[0] >= 0 && first < rows.size(); first += kAbreast) {
+    std::size_t open = std::min(kAbreast, rows.size() - first);
+    for (std::size_t i = 0; i < open; ++i)
+      walkers[i] = {features.row(rows[first + i]).data(), static_cast<std::int32_t>(first + i), 0};
+    while (open > 0) {
+      // Without a branch, which would be mispredicted at every other step.
+      for (auto [own, place, node] : std::span(walkers).first(std::exchange(open, 0))) {
+        node = next[node] + static_cast<int>(own[feature[node]] > threshold[node]);
+        leaves[place] = node;
+        walkers[open] = {own, place, node};
+        open += static_cast<std::size_t>(feature[node] >= 0);
+      }
+    }
+  }
+  for (std::int32_t& node : leaves) node = next[node];
+  return leaves;
 }
 
-ArrayXf Forest::Histogram(const float* features, Index cells) const {
-  ArrayXf histogram = ArrayXf::Zero(cells);
-  for (const Tree& tree : trees) AddLeaf(tree, tree.Leaf(features), -1, histogram);
-  return histogram / static_cast<float>(trees.size());
+Matrix Forest::Histograms(const Matrix& features, Index cells) const {
+  Matrix histograms = Matrix::Zero(features.rows(), cells);
+  std::vector<Index> rows(features.rows());
+  std::ranges::iota(rows, 0);
+  for (const Tree& tree : trees) {
+    const std::vector<std::int32_t> leaves = tree.Leaves(features, rows);
+    for (const Index i : rows) AddLeaf(tree, leaves[i], -1, &histograms(i, 0));
+  }
+  histograms /= static_cast<float>(trees.size());
+  return histograms;
 }
 
 void Forest::Check(Index features, Index cells) const {
@@ -236,6 +268,7 @@ ForestFit FitForest(const Matrix& features, TrainingSet set, const TargetGrid& g
   ForestFit fit{{std::vector<Tree>(trees)}, Matrix(pooled, grid.size()), ArrayXf(set.scored)};
   // The entries of the rows that each tree was grown without, or -1 where it does not hold them.
   std::vector<std::vector<std::int32_t>> held_entries(trees);
+  std::vector<std::vector<std::int32_t>> held_leaves(trees);
   ParallelFor(trees, [&](Index t) {
     Random random{11, static_cast<std::uint64_t>(t)};
     const int fold = static_cast<int>(t % set.folds);
@@ -251,6 +284,7 @@ ForestFit FitForest(const Matrix& features, TrainingSet set, const TargetGrid& g
     const std::vector<std::int32_t> entries = Fill(tree, features, set, rows, cells);
     held_entries[t] = whole ? std::vector(entries.end() - std::ssize(held), entries.end())
                             : std::vector(held.size(), -1);
+    held_leaves[t] = tree.Leaves(features, held);
   });
 
   const KernelSmoother smoother(grid);
@@ -260,10 +294,10 @@ ForestFit FitForest(const Matrix& features, TrainingSet set, const TargetGrid& g
     for (Index i = begin; i < end; ++i) {
       const Index row = set.order[i];
       ArrayXf histogram = ArrayXf::Zero(grid.size());
-      for (Index t = i % set.folds; t < trees; t += set.folds) {
-        const Tree& tree = fit.forest.trees[t];
-        AddLeaf(tree, tree.Leaf(&features(row, 0)), held_entries[t][i / set.folds], histogram);
-      }
+      const Index place = i / set.folds;
+      for (Index t = i % set.folds; t < trees; t += set.folds)
+        AddLeaf(fit.forest.trees[t], held_leaves[t][place], held_entries[t][place],
+                histogram.data());
       histogram /= std::max(histogram.sum(), 1e-30F);
       fit.means[i] = (histogram * centres).sum();
       if (i >= pooled) continue;

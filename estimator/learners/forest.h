@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "estimator/learners/matrix.h"
@@ -23,15 +24,17 @@ struct Tree {
   std::vector<std::uint16_t> cells;  // Of the target's grid.
   std::vector<float> weights;        // Empty if all are equal.
 
-  [[nodiscard]] std::int32_t Leaf(const float* features) const;
+  // Of these rows, which descend side by side, so that none waits for another's memory.
+  [[nodiscard]] std::vector<std::int32_t> Leaves(const Matrix& features,
+                                                 std::span<const Eigen::Index> rows) const;
 };
 
 struct Forest {
   std::vector<Tree> trees;
   std::vector<float> kernel_weights;
 
-  // The leaf-mates' shares of the grid's cells.
-  [[nodiscard]] Eigen::ArrayXf Histogram(const float* features, Eigen::Index cells) const;
+  // For each row, its leaf-mates' shares of the grid's cells.
+  [[nodiscard]] Matrix Histograms(const Matrix& features, Eigen::Index cells) const;
   void Check(Eigen::Index features, Eigen::Index cells) const;
 };
 

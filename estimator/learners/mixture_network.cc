@@ -191,20 +191,22 @@ float LogisticMixture::Spread() const {
 }
 
 ArrayXf LogisticMixture::Masses(const std::vector<float>& edges) const {
+  // A lighter component's tails would be denormal numbers, which are slow.
+  constexpr float kLightest = 1e-10F;
   const Index cells = std::ssize(edges) - 1;
-  const auto z = ArrayXf::Map(edges.data(), cells + 1);
-  ArrayXf masses = ArrayXf::Zero(cells);
-  ArrayXf tails(cells + 1);
+  ArrayXf tails = ArrayXf::Zero(cells + 1);
   for (int k = 0; k < kComponents; ++k) {
-    // The CDF below the mean, and the CDF less 1 above it.
-    tails = (z - means[k]).abs() * (1 / scales[k]);
-    kernels::BestSimd().logistic_tail(tails.data(), tails.data(), tails.size());
+    if (weights[k] < kLightest) continue;
+    kernels::BestSimd().add_logistic(
+        {edges.data(), tails.data(), tails.size(), weights[k], means[k], scales[k]});
+  }
+  ArrayXf masses = tails.tail(cells) - tails.head(cells);
+  for (int k = 0; k < kComponents; ++k) {
     const Index above = std::ranges::lower_bound(edges, means[k]) - edges.begin();
-    tails.tail(cells + 1 - above) *= -1;
-    masses += weights[k] * (tails.tail(cells) - tails.head(cells));
     if (above > 0 && above <= cells) masses[above - 1] += weights[k];
   }
-  return masses.max(0);
+  masses = masses.max(0);
+  return masses;
 }
 
 }  // namespace condop::estimator

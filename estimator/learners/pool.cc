@@ -63,10 +63,13 @@ std::vector<float> StackingWeights(const Eigen::ArrayXXf& means, const ArrayXf& 
 
 Matrix LogDensities(Matrix masses, const ArrayXf& widths) {
   constexpr float kShared = 0.004F;
-  for (Index j = 0; j < masses.rows(); ++j) masses.row(j) /= std::max(masses.row(j).sum(), 1e-30F);
-  const Eigen::RowVectorXf mean = masses.colwise().mean();
-  masses = (masses.rowwise() + kShared * mean).array().rowwise() / widths.transpose();
-  return (masses.array() + 1e-25F).log();
+  Eigen::RowVectorXf shared = Eigen::RowVectorXf::Zero(masses.cols());
+  for (auto row : masses.rowwise()) shared += row *= 1 / std::max(row.sum(), 1e-30F);
+  shared *= kShared / static_cast<float>(masses.rows());
+  const Eigen::RowVectorXf scales = widths.inverse();
+  for (auto row : masses.rowwise()) row = (row + shared).cwiseProduct(scales).array() + 1e-25F;
+  kernels::BestSimd().log(masses.data(), masses.size());
+  return masses;
 }
 
 ArrayXf Pooled(const Matrix& log_densities, const ArrayXf& widths,
@@ -74,8 +77,11 @@ ArrayXf Pooled(const Matrix& log_densities, const ArrayXf& widths,
   ArrayXf sum = ArrayXf::Zero(widths.size());
   for (Index j = 0; j < log_densities.rows(); ++j)
     sum += weights[j] * log_densities.row(j).transpose().array();
-  sum = (sum - sum.maxCoeff()).max(-60).exp() * widths;
-  return sum / sum.sum();
+  sum = (sum - sum.maxCoeff()).max(-60);
+  kernels::BestSimd().exp(sum.data(), sum.size());
+  sum *= widths;
+  sum /= sum.sum();
+  return sum;
 }
 
 std::vector<float> PoolingWeights(const std::vector<Matrix>& log_densities, const ArrayXf& widths,

@@ -87,16 +87,41 @@ operators::Univariate PooledConditional::At(const Point& given) const {
   return state_.balance.Apply(std::move(p), anchor);
 }
 
-std::pair<operators::Univariate, Anchor> PooledConditional::Unbalanced(const Point& given) const {
+void PooledConditional::ForEach(std::span<const Point> given, const AnswerVisitor& visit) const {
+  if (given.empty()) return;
+  const Learned learned = Learn(given);
+  for (Index row = 0; row < std::ssize(given); ++row) {
+    auto [p, anchor] = Pool(given[row], learned, row);
+    visit(row, state_.balance.Apply(std::move(p), anchor));
+  }
+}
+
+std::pair<Univariate, Anchor> PooledConditional::Unbalanced(const Point& given) const {
+  return Pool(given, Learn({&given, 1}), 0);
+}
+
+PooledConditional::Learned PooledConditional::Learn(std::span<const Point> given) const {
   const State& s = state_;
-  const Matrix features = s.encoder.Encode(given);
+  Matrix features(std::ssize(given), s.networks[0].features());
+  for (Index row = 0; row < features.rows(); ++row)
+    features.row(row) = s.encoder.Encode(given[row]);
+  Learned learned;
+  NetworkPass pass;
+  for (const MixtureNetwork& network : s.networks)
+    learned.outputs.push_back(pass.Forward(network, features, /*slopes=*/false));
+  if (!s.forest.trees.empty()) learned.histograms = s.forest.Histograms(features, s.grid.size());
+  return learned;
+}
+
+std::pair<Univariate, Anchor> PooledConditional::Pool(const Point& given, const Learned& learned,
+                                                      Index row) const {
+  const State& s = state_;
   const auto count = static_cast<float>(s.networks.size());
   ArrayXf means = ArrayXf::Zero(std::ssize(s.location_weights));
   float log_spread = 0;
   Matrix each(std::ssize(s.networks), s.grid.size());
-  NetworkPass pass;
   for (Index k = 0; k < each.rows(); ++k) {
-    const LogisticMixture mixture(pass.Forward(s.networks[k], features, /*slopes=*/false).data());
+    const LogisticMixture mixture(learned.outputs[k].row(row).data());
     means[0] += mixture.Mean() / count;
     log_spread += std::log(mixture.Spread()) / count;
     each.row(k) = mixture.Masses(s.grid.edges).matrix().transpose();
@@ -107,7 +132,7 @@ std::pair<operators::Univariate, Anchor> PooledConditional::Unbalanced(const Poi
 
   means[1] = s.additive.At(s.additive_encoder.Encode(given));
   if (!s.forest.trees.empty()) {
-    const ArrayXf histogram = s.forest.Histogram(features.data(), s.grid.size());
+    const ArrayXf histogram = learned.histograms.row(row).transpose();
     means[2] = (histogram * centres_).sum();
     members.push_back(smoother_.Mixed(histogram, s.forest.kernel_weights));
   }

@@ -11,7 +11,9 @@
 // The operator is fitted to out-of-fold summaries, and all weights to out-of-fold answers.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "estimator/learners/additive_model.h"
@@ -21,6 +23,9 @@
 #include "estimator/operator/direct_conditional.h"
 
 namespace condop::estimator {
+
+// Is given a point's place among several, and its answer.
+using AnswerVisitor = std::function<void(std::size_t, operators::Univariate)>;
 
 class PooledConditional {
  public:
@@ -48,6 +53,9 @@ class PooledConditional {
   // A given may be NaN, for missing.
   [[nodiscard]] operators::Univariate At(const Point& given) const;
 
+  // The same answers, far sooner for a hundred rows at once.
+  void ForEach(std::span<const Point> given, const AnswerVisitor& visit) const;
+
   // Likewise, before the tails are balanced.
   [[nodiscard]] std::pair<operators::Univariate, Anchor> Unbalanced(const Point& given) const;
 
@@ -62,6 +70,17 @@ class PooledConditional {
   [[nodiscard]] const State& state() const { return state_; }
 
  private:
+  // What the networks and the forest say of some rows.
+  struct Learned {
+    std::vector<Matrix> outputs;
+    Matrix histograms;
+  };
+
+  [[nodiscard]] Learned Learn(std::span<const Point> given) const;
+  [[nodiscard]] std::pair<operators::Univariate, Anchor> Pool(const Point& given,
+                                                              const Learned& learned,
+                                                              Eigen::Index row) const;
+
   State state_;
   Eigen::ArrayXf widths_;
   Eigen::ArrayXf centres_;

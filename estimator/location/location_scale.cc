@@ -165,8 +165,11 @@ std::optional<operators::Univariate> LocationScale::Unstandardised(
             : x;
     nodes.push_back(x);
     // What lies beyond a bound is reflected, or the density would sag there.
-    const double folded = (moved ? residual.Pdf(r) : residual.density()[i]) +
-                          residual.Pdf(2 * kept.lower - r) + residual.Pdf(2 * kept.upper - r);
+    double folded = moved ? residual.Pdf(r) : residual.density()[i];
+    for (const double mirrored : {2 * kept.lower - r, 2 * kept.upper - r}) {
+      if (mirrored >= residual.nodes().front() && mirrored <= residual.nodes().back())
+        folded += residual.Pdf(mirrored);
+    }
     density.push_back(folded * transform.Slope(inside) / local.scale);
     if (r == kept.upper) break;
   }

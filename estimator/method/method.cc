@@ -53,7 +53,8 @@ Univariate OnDomain(const FittedMethod& method, Univariate p) {
   return method.domain ? std::move(p).On(*method.domain) : std::move(p);
 }
 
-Univariate Integrated(const FittedMethod& method, const Point& given, int also) {
+// The givens to integrate out.
+std::vector<int> Unknown(const FittedMethod& method, const Point& given, int also) {
   std::vector<int> unknown;
   for (int a = 0; method.copula && a < method.givens; ++a) {
     const Copula::Margin& margin = method.copula->margins[a];
@@ -65,6 +66,11 @@ Univariate Integrated(const FittedMethod& method, const Point& given, int also) 
                                                     !method.pooled->Knows(a, given[a]);
     if (a == also || lacking) unknown.push_back(a);
   }
+  return unknown;
+}
+
+Univariate Integrated(const FittedMethod& method, const Point& given, int also) {
+  const std::vector<int> unknown = Unknown(method, given, also);
   if (unknown.empty()) return OnDomain(method, Complete(method, given));
   std::vector<Point> points = method.copula->Impute(given, unknown);
   const auto key = [&](const Point& p) { return p[unknown[0]]; };
@@ -113,6 +119,23 @@ void FitShape(Samples samples, const Options& options, FittedMethod& method) {
 Univariate FittedMethod::At(const Point& given) const {
   CheckPoint(given, givens, /*gaps=*/givens > 1);
   return Integrated(*this, given, -1);
+}
+
+void FittedMethod::ForEach(std::span<const Point> given, const AnswerVisitor& visit) const {
+  std::vector<Point> batch;
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    CheckPoint(given[i], givens, /*gaps=*/givens > 1);
+    if (pooled && !rate && Unknown(*this, given[i], -1).empty()) {
+      batch.push_back(given[i]);
+      places.push_back(i);
+    } else {
+      visit(i, At(given[i]));
+    }
+  }
+  if (!pooled) return;
+  pooled->ForEach(
+      batch, [&](std::size_t k, Univariate p) { visit(places[k], OnDomain(*this, std::move(p))); });
 }
 
 std::optional<Univariate> FittedMethod::Without(const Point& given, int axis) const {

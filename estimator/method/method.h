@@ -29,6 +29,8 @@ struct FittedMethod final : Conditional {
   std::optional<operators::Domain> domain;  // Formats 1 and 2 have none.
 
   [[nodiscard]] operators::Univariate At(const Point& given) const override;
+  // The same answers, in any order. The learners are far quicker on a hundred rows at once.
+  void ForEach(std::span<const Point> given, const AnswerVisitor& visit) const;
   [[nodiscard]] std::optional<operators::Univariate> Without(const Point& given,
                                                              int axis) const override;
   [[nodiscard]] bool Uses(int axis) const override;

@@ -65,6 +65,7 @@ condop_library(
         ":hard_edges",
         ":refinement",
         "//base:error",
+        "//neural/kernels:simd",
         "@deps//:eigen",
     ],
     deps = [
@@ -120,6 +121,7 @@ condop_library(
     implementation_deps = [
         "//base:parallel",
         "//base:sort",
+        "//neural/kernels:simd",
         "//operators:mixture",
         "@deps//:boost",
         "@deps//:eigen",

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "estimator/operator/hard_edges.h"
 #include "estimator/operator/refinement.h"
+#include "neural/kernels/simd.h"
 
 namespace condop::estimator {
 namespace {
@@ -93,8 +94,9 @@ operators::Univariate LogDensitySpline::At(const GridPoint& given) const {
   Eigen::ArrayXf ratio = Eigen::ArrayXf::Zero(std::ssize(target.nodes()));
   for (std::size_t k = 0; k < taps_.size(); ++k)
     Add(state_.layers[k], std::span(v).first(givens()), taps_[k], ratio);
-  // The floor keeps every node's density positive.
-  ratio = (ratio - ratio.maxCoeff()).max(-80).exp();
+  // The exponential's floor keeps every node's density positive.
+  ratio -= ratio.maxCoeff();
+  kernels::BestSimd().exp(ratio.data(), ratio.size());
   std::vector<double> density = target.density();
   Eigen::ArrayXd::Map(density.data(), ratio.size()) *= ratio.cast<double>();
   return {target.nodes(), std::move(density)};

@@ -1,7 +1,6 @@
 #include "estimator/operator/row_scorer.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -31,21 +30,15 @@ SplineScorer::SplineScorer(const LogDensitySpline& spline) : spline_(&spline) {
 
 ArrayXf SplineScorer::Density(const GridPoint& given) const {
   const GridPoint v = spline_->Warped(given);
-  // Padded to the rows of the kernel that takes the exponentials.
-  constexpr Index kRow = kernels::kSoftmaxColumns;
-  const Index rows = (layers_[0].rows() - 1) / kRow + 1;
-  ArrayXf padded = ArrayXf::Zero(rows * (kRow + 1));
-  auto density = padded.head(layers_[0].rows());
+  ArrayXf density = ArrayXf::Zero(layers_[0].rows());
   for (std::size_t l = 0; l < layers_.size(); ++l) {
     ForGivenCells(spline_->state().layers[l], std::span(v).first(spline_->givens()),
                   [&](Index cell, float weight) { density += weight * layers_[l].col(cell); });
   }
   density = (density - density.maxCoeff()).max(-59);
-  std::array<float, kRow> shifts{};
-  std::array<float, kRow> sums{};
-  kernels::BestSimd().softmax_terms({padded.data(), rows, &padded[rows * kRow], shifts.data(),
-                                     /*find_shifts=*/false, sums.data()});
-  return density * (1 / (density.sum() - (density[0] + density[density.size() - 1]) / 2));
+  kernels::BestSimd().exp(density.data(), density.size());
+  density *= 1 / (density.sum() - (density[0] + density[density.size() - 1]) / 2);
+  return density;
 }
 
 RowScore SplineScorer::Score(const ArrayXf& density, operators::Interval x) const {

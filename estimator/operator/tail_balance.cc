@@ -8,6 +8,7 @@
 
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "neural/kernels/simd.h"
 #include "operators/mixture.h"
 
 namespace condop::estimator {
@@ -24,8 +25,8 @@ double Rho(double x, Anchor anchor, int side) {
   return std::clamp((side == 0 ? -1 : 1) * (x - anchor.centre) / anchor.spread, -1e30, 1e30);
 }
 
-double LogFactor(const Tail& tail, double excess) {
-  return std::clamp(tail.theta * excess, -200.0, std::max(0.0, tail.theta) * tail.reach);
+auto LogFactors(const Tail& tail, const auto& excesses) {
+  return (tail.theta * excesses).max(-80).min(std::max(0.0, tail.theta) * tail.reach);
 }
 
 // In the target's own units, so that it is totals that match.
@@ -53,29 +54,30 @@ std::vector<std::size_t> AtShares(std::span<const AnchoredRow> rows,
 }
 
 // One answer's tail, as probabilities of excesses. The rest of its probability has none.
-using Excesses = std::vector<operators::Atom>;
+struct Excesses {
+  Eigen::ArrayXd sizes;
+  Eigen::ArrayXd masses;
+};
 
 Excesses ExcessesOf(const Univariate& p, Anchor anchor, int side, double start) {
-  Excesses excesses;
+  std::vector<double> sizes;
+  std::vector<double> masses;
   for (std::size_t i = 0; i + 1 < p.nodes().size(); ++i) {
     const double excess = Rho(std::midpoint(p.nodes()[i], p.nodes()[i + 1]), anchor, side) - start;
     const double mass = (p.cumulative()[i + 1] - p.cumulative()[i]) / p.cumulative().back();
-    if (excess > 0 && mass > 1e-15) excesses.push_back({excess, mass});
+    if (!(excess > 0 && mass > 1e-15)) continue;
+    sizes.push_back(excess);
+    masses.push_back(mass);
   }
-  return excesses;
+  return {Eigen::ArrayXd::Map(sizes.data(), std::ssize(sizes)),
+          Eigen::ArrayXd::Map(masses.data(), std::ssize(masses))};
 }
 
 double MeanExcess(std::span<const Excesses> answers, const Tail& tail) {
   double sum = 0;
-  for (const Excesses& answer : answers) {
-    double total = 1;
-    double moment = 0;
-    for (const auto& [excess, mass] : answer) {
-      const double tilted = mass * std::exp(LogFactor(tail, excess));
-      total += tilted - mass;
-      moment += tilted * excess;
-    }
-    sum += moment / std::max(total, 1e-12);
+  for (const auto& [sizes, masses] : answers) {
+    const Eigen::ArrayXd tilted = masses * LogFactors(tail, sizes).exp();
+    sum += (tilted * sizes).sum() / std::max(1 + (tilted - masses).sum(), 1e-12);
   }
   return sum / static_cast<double>(answers.size());
 }
@@ -85,14 +87,16 @@ double MeanExcess(std::span<const Excesses> answers, const Tail& tail) {
 Univariate TailBalance::Apply(Univariate p, Anchor anchor) const {
   if (p.nodes().empty() || (tails[0].theta == 0 && tails[1].theta == 0)) return p;
   std::vector<double> density = p.density();
+  const auto x = Eigen::ArrayXd::Map(p.nodes().data(), std::ssize(density));
+  Eigen::ArrayXd logs = Eigen::ArrayXd::Zero(x.size());
   for (const int side : {0, 1}) {
-    for (std::size_t k = 0; k < density.size(); ++k) {
-      const std::size_t i = side == 0 ? k : density.size() - 1 - k;
-      const double excess = Rho(p.nodes()[i], anchor, side) - tails[side].start;
-      if (excess <= 0) break;
-      density[i] *= std::exp(LogFactor(tails[side], excess));
-    }
+    const Tail& tail = tails[side];
+    const double rate = (side == 0 ? -1 : 1) / anchor.spread;
+    logs += LogFactors(tail, (((x - anchor.centre) * rate).min(1e30) - tail.start).max(0));
   }
+  Eigen::ArrayXf factors = logs.cast<float>();
+  kernels::BestSimd().exp(factors.data(), factors.size());
+  Eigen::ArrayXd::Map(density.data(), x.size()) *= factors.cast<double>();
   return WithDensity(p, p.nodes(), std::move(density));
 }
 

@@ -286,11 +286,31 @@ void SineAndCosine(const float* angle, float* sine, float* cosine, std::int64_t 
   });
 }
 
-void LogisticTail(const float* t, float* out, std::int64_t count) {
+void Exp(float* values, std::int64_t count) {
   const Tag d;
   ForVectors(count, [=](auto at) HWY_ATTR {
-    const Vector one = hn::Set(d, 1);
-    at.Store(hn::Div(one, hn::Add(one, hn::Exp(d, hn::Min(at.Load(t), hn::Set(d, 60))))), out);
+    at.Store(hn::Exp(d, hn::Max(at.Load(values), hn::Set(d, -80))), values);
+  });
+}
+
+void Log(float* values, std::int64_t count) {
+  const Tag d;
+  ForVectors(count, [=](auto at) HWY_ATTR {
+    at.Store(hn::Log(d, hn::Max(at.Load(values), hn::Set(d, 1e-37F))), values);
+  });
+}
+
+void AddLogistic(const LogisticTerms& terms) {
+  const Tag d;
+  const LogisticTerms t = terms;
+  const float rate = 1 / t.scale;
+  ForVectors(t.count, [=](auto at) HWY_ATTR {
+    const Vector offset = hn::Sub(at.Load(t.z), hn::Set(d, t.mean));
+    const Vector odds =
+        hn::Exp(d, hn::Min(hn::Mul(hn::Abs(offset), hn::Set(d, rate)), hn::Set(d, 60)));
+    const Vector weight =
+        hn::IfThenElse(hn::Lt(offset, hn::Zero(d)), hn::Set(d, t.weight), hn::Set(d, -t.weight));
+    at.Store(hn::Add(at.Load(t.sum), hn::Div(weight, hn::Add(odds, hn::Set(d, 1)))), t.sum);
   });
 }
 
@@ -323,7 +343,9 @@ Simd Table() {
           GeluBackward,
           ExpColumns,
           SineAndCosine,
-          LogisticTail,
+          Exp,
+          Log,
+          AddLogistic,
           Adam};
 }
 

@@ -59,6 +59,17 @@ struct SoftmaxTerms {
   float* sums;       // Of each column of the result.
 };
 
+// sum += weight (F(z) - 1[z >= mean]), where F is the logistic CDF. Both tails then have a small
+// relative error. They level off at 60 scales.
+struct LogisticTerms {
+  const float* z;
+  float* sum;
+  std::int64_t count;
+  float weight;
+  float mean;
+  float scale;
+};
+
 // Updates Adam's two moments, and replaces the gradient by size * mean / sqrt(square).
 struct AdamTerms {
   float* gradient;
@@ -83,8 +94,10 @@ struct Simd {
   void (*softmax_terms)(const SoftmaxTerms& terms);
   // To 2e-6, for angles up to some hundreds.
   void (*sine_and_cosine)(const float* angle, float* sine, float* cosine, std::int64_t count);
-  // out = 1 / (1 + exp(t)), for t >= 0. It levels off at t = 60.
-  void (*logistic_tail)(const float* t, float* out, std::int64_t count);
+  // In place. Arguments below -80, and below 1e-37, count as those.
+  void (*exp)(float* values, std::int64_t count);
+  void (*log)(float* values, std::int64_t count);
+  void (*add_logistic)(const LogisticTerms& terms);
   void (*adam)(const AdamTerms& terms);
 };
 
