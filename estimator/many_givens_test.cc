@@ -110,6 +110,23 @@ TEST_CASE("A rare event, and a point mass far from the rest, keep their probabil
             0) == Near(1, 0.06));
 }
 
+TEST_CASE("A posterior under a uniform prior keeps most of its height at the prior's edge") {
+  const auto simulate = [](Point& y, Random& random) {
+    const double x = random.Uniform(-1, 1);
+    y[0] = x + 0.2 * random.Normal();
+    return x;
+  };
+  const ConditionalDensity density(Draw(2000, 3, simulate),
+                                   {.bounds = {-1, 1}, .effort = Effort::kQuick});
+  // Half a normal, whose mean is 0.16 from the edge.
+  for (const double side : {-1, 1}) {
+    const operators::Univariate p = density.At({side, 0, 0});
+    CHECK(p.Mean() == Near(side * 0.84, 0.02));
+    // The truth is 3.99. Without truncation the answer fades to half of that.
+    CHECK(p.Pdf(side * 0.999) > 2.7);
+  }
+}
+
 TEST_CASE("Far modes stay narrow") {
   const ConditionalDensity density(
       Draw(2000, 3, [](Point&, Random& random) { return 100 * random.Sign() + random.Normal(); }),

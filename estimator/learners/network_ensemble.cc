@@ -49,6 +49,23 @@ std::vector<Matrix*> Parts(MixtureNetwork& network) {
   return parts;
 }
 
+// Of the mixtures truncated to any box, so that they need not bend to its edges. The normaliser has
+// a power short of 1, or a component could drift outside at no cost and take the mean with it.
+ArrayXf Losses(const Matrix& outputs, const TargetScores& target, std::span<const Index> rows,
+               Matrix* gradient = nullptr) {
+  constexpr float kPower = 0.9F;
+  ArrayXf losses = IntervalLosses(outputs, target.lower(rows), target.upper(rows), gradient);
+  if (!target.box) return losses;
+  const auto each = [&](double z) {
+    return ArrayXf::Constant(losses.size(), static_cast<float>(z));
+  };
+  Matrix of_box;
+  losses -= kPower * IntervalLosses(outputs, each(target.box->lower), each(target.box->upper),
+                                    gradient == nullptr ? nullptr : &of_box);
+  if (gradient != nullptr) *gradient -= kPower * of_box;
+  return losses;
+}
+
 // AdamW, for one matrix.
 class Adam {
  public:
@@ -122,15 +139,9 @@ class Trainer {
   void Differentiate() {
     const Index size = std::min<Index>(options_.batch, std::ssize(rows_));
     batch_.resize(size, features_.cols());
-    ArrayXf lower(size);
-    ArrayXf upper(size);
-    for (Index i = 0; i < size; ++i) {
-      const Index row = NextRow();
-      batch_.row(i) = features_.row(row);
-      lower[i] = set_.target.lower[row];
-      upper[i] = set_.target.upper[row];
-    }
-    IntervalLosses(pass_.Forward(network_, batch_, /*slopes=*/true), lower, upper, &of_outputs_);
+    std::vector<Index> rows(size);
+    for (Index i = 0; i < size; ++i) batch_.row(i) = features_.row(rows[i] = NextRow());
+    Losses(pass_.Forward(network_, batch_, /*slopes=*/true), set_.target, rows, &of_outputs_);
     of_outputs_ /= static_cast<float>(size);
     pass_.Backward(network_, of_outputs_, gradient_);
   }
@@ -205,9 +216,7 @@ Matrix OutOfFold(const std::vector<MixtureNetwork>& networks, const Matrix& feat
 ArrayXf OutOfFoldLosses(const std::vector<MixtureNetwork>& networks, const Matrix& features,
                         const TrainingSet& set) {
   const auto rows = std::span(set.order).first(features.rows());
-  return IntervalLosses(OutOfFold(networks, features), set.target.lower(rows),
-                        set.target.upper(rows))
-      .min(kLossCap);
+  return Losses(OutOfFold(networks, features), set.target, rows).min(kLossCap);
 }
 
 std::vector<MixtureNetwork> FitNetworks(const Matrix& features, Index numbers,

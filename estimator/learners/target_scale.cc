@@ -29,6 +29,21 @@ double Interpolate(const std::vector<double>& from, const std::vector<double>& t
 // Whether a bin between them has room for a node in its middle.
 bool Apart(double a, double b) { return b - a > 1e-15 * (std::abs(a) + std::abs(b)) + 1e-290; }
 
+// The share of a normal to cut off at each bound, so that its density there has fallen as far as
+// the data's. The full normal's scores would stretch a hard edge, and bend a shift that is straight
+// in x.
+Interval Truncation(const std::vector<double>& sorted, Interval bounds) {
+  constexpr double kOuter = 0.05;
+  constexpr double kMost = 0.15;  // More gained nothing on uniform priors, and lost on proportions.
+  const double usual = 2 * kOuter * (SortedQuantile(sorted, 0.75) - SortedQuantile(sorted, 0.25));
+  const auto cut = [&](double width) {
+    const double share = std::erfc(std::sqrt(std::abs(std::log(usual / width)))) / 2;
+    return share > 0 ? std::min(share, kMost) : 0;
+  };
+  return {cut(SortedQuantile(sorted, kOuter) - bounds.lower),
+          cut(bounds.upper - SortedQuantile(sorted, 1 - kOuter))};
+}
+
 }  // namespace
 
 TargetScale::TargetScale(const Samples& samples, const Options& options) : bounds_(options.bounds) {
@@ -74,6 +89,8 @@ TargetScale::TargetScale(const Samples& samples, const Options& options) : bound
     for (const std::size_t rank : {i - 1, i})
       levels.push_back(static_cast<double>(rank) / static_cast<double>(sorted.size() - 1));
   }
+  boxed_ =
+      partition.segments.size() == 1 && std::isfinite(options.bounds.upper - options.bounds.lower);
   Tabulate(sorted, ends, std::move(levels));
   // However far a floor or a ceiling lies from the rest, its half-line starts within reach.
   const double reach = std::max(1.0, kRemote - 1 - gaps_.back() / 2);
@@ -86,6 +103,7 @@ TargetScale::TargetScale(const Samples& samples, const Options& options) : bound
 // `beyond` has the shares of the rows below and above all of `sorted`. `levels` are further knots.
 void TargetScale::Tabulate(const std::vector<double>& sorted, Interval beyond,
                            std::vector<double> levels) {
+  const Interval cut = boxed_ ? Truncation(sorted, bounds_) : beyond;
   const double below = beyond.lower;
   const double above = beyond.upper;
   const auto rows = static_cast<double>(sorted.size());
@@ -118,7 +136,7 @@ void TargetScale::Tabulate(const std::vector<double>& sorted, Interval beyond,
         static_cast<double>(ties.begin() - sorted.begin()) + static_cast<double>(ties.size()) / 2;
     knots.push_back(knot);
     scores.push_back(densities::NormalQuantile(
-        std::clamp(std::lerp(below, 1 - above, rank / rows), 1e-9, 1 - 1e-9)));
+        std::clamp(std::lerp(cut.lower, 1 - cut.upper, rank / rows), 1e-9, 1 - 1e-9)));
   }
   std::function<double(double)> normal = [&](double a) { return Interpolate(knots, scores, a); };
   if (const std::size_t last = knots.size() - 1; knots.size() >= 4) {
@@ -186,6 +204,7 @@ TargetScores TargetScale::Score(std::span<const double> targets) const {
     scores.upper[i] =
         static_cast<float>(value > kRemote ? kFar : std::max({upper, value + 1e-4, -kRemote}));
   }
+  if (boxed_) scores.box = {Through(bounds_.lower, false), Through(bounds_.upper, true)};
   return scores;
 }
 

@@ -4,10 +4,11 @@
 //
 // smoothly interpolated and standardised. A rounded value is an interval of z, as is a point mass.
 // One at an end of the data is a half-line, as in a Tobit model. A discrete target has the normal
-// scores alone.
+// scores alone. Between two declared bounds, the scores are those of a truncated normal.
 #pragma once
 
 #include <Eigen/Core>
+#include <optional>
 #include <vector>
 
 #include "estimator/conditional.h"
@@ -23,7 +24,8 @@ inline constexpr double kRemote = 8;
 struct TargetScores {
   Eigen::ArrayXf lower;
   Eigen::ArrayXf upper;
-  Eigen::ArrayXf value;  // One number in between, for least squares.
+  Eigen::ArrayXf value;                    // One number in between, for least squares.
+  std::optional<operators::Interval> box;  // Two declared bounds, with no point mass.
 };
 
 class TargetScale {
@@ -45,6 +47,7 @@ class TargetScale {
   [[nodiscard]] operators::Interval OfPointMass(std::size_t k) const;
 
   TargetFacts facts_;
+  bool boxed_ = false;
   operators::Interval bounds_;
   operators::Interval core_;  // Of z, without remote rows.
   operators::Interval limits_ = {-kFar / 4.0, kFar / 4.0};
