@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
@@ -155,8 +156,13 @@ JointDiagnostics CheckJoint(const JointModel& model, const table::Frame& test,
 
 double ScoreJoint(const JointModel& model, table::Frame frame, const std::string& weights,
                   table::Notes& notes) {
+  if (model.size() == 1) return model.first().Score(std::move(frame), weights, notes);
   const Samples rows = TestRows(model, std::move(frame), weights, notes);
-  return -Tallied(Outcomes(model, rows, EveryRow(rows), {})).log_score.mean;
+  const auto [given, targets] = GivensAndTargets(model, rows, EveryRow(rows));
+  const std::vector<double> terms = model.LogLikelihoods(given, targets);
+  const Eigen::ArrayXd shares =
+      Eigen::ArrayXd::NullaryExpr(rows.size(), [&](int64_t i) { return rows.Weight(i); });
+  return (shares * Eigen::ArrayXd::Map(terms.data(), rows.size())).sum() / shares.sum();
 }
 
 std::string Verdict(const JointModel& model, const JointDiagnostics& result) {

@@ -66,14 +66,16 @@ std::vector<std::string> JointOptions::Columns() const {
   return names;
 }
 
+JointModel::JointModel(TableModel only) {
+  const auto state = std::make_shared<State>();
+  state->notes = state->factors.emplace_back(std::move(only)).notes();
+  state_ = state;
+}
+
 JointModel JointModel::Fit(table::Frame frame, const JointOptions& options) {
   CheckOptions(options);
   FitOptions named = OptionsFor(options, 0);
-  if (options.targets.size() == 1) {
-    const auto state = std::make_shared<State>();
-    state->notes = state->factors.emplace_back(TableModel::Fit(std::move(frame), named)).notes();
-    return JointModel(state);
-  }
+  if (options.targets.size() == 1) return JointModel(TableModel::Fit(std::move(frame), named));
   return WithContext(std::string(frame.origin.name), [&] {
     std::vector<std::string> later;
     for (const auto& target : std::span(options.targets).subspan(1)) later.push_back(target.name);
@@ -196,14 +198,14 @@ std::vector<double> JointModel::Sample(const Queries& given, std::size_t count,
           "there are over {} draws", kMaxDraws);
   std::vector<double> draws;
   draws.reserve(given.size() * count * width);
+  bool missing = false;
   for (std::size_t begin = 0; begin < given.size() * count; begin += kDrawsAtOnce) {
     CheckInterrupt();
     Queries points{given.givens};
     Queries levels{width};  // Each becomes the quantile at it.
     for (std::size_t i = begin; i < std::min(begin + kDrawsAtOnce, given.size() * count); ++i) {
-      const std::span<const double> row = given.Row(i / count);
-      const bool missing = std::ranges::all_of(row, [](double y) { return std::isnan(y); });
-      points.values.append_range(row);
+      if (i % count == 0) missing = first().StatusAt(given[i / count]) == Status::kMissing;
+      points.values.append_range(given.Row(i / count));
       for (std::size_t k = 0; k < width; ++k)
         levels.values.push_back(missing ? NAN : random.Uniform());
     }

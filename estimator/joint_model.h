@@ -41,6 +41,8 @@ struct JointRows {
 // TableModel. Bad input is refused with std::invalid_argument.
 class JointModel {
  public:
+  explicit JointModel(TableModel only);
+
   // Rows that lack a target, the weight or every given are left out.
   [[nodiscard]] static JointModel Fit(table::Frame frame, const JointOptions& options);
   // From typed rows, whose last givens are the targets after the first.

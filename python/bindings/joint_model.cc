@@ -7,6 +7,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "base/error.h"
+#include "estimator/check_report.h"
 #include "estimator/joint_check.h"
 #include "python/bindings/arrays.h"
 
@@ -56,6 +57,11 @@ auto Check(const JointModel& model, const table::Frame* test, const std::string&
   const estimator::HoldOut split = estimator::HoldOutNamed(name);
   table::Notes notes;
   std::string report = Released([&] {
+    if (model.size() == 1) {
+      const estimator::TableModel& only = model.first();
+      return io::DumpJson(CheckReport(
+          only, test == nullptr ? only.Check(split) : only.Check(*test, weights, notes, split)));
+    }
     return io::DumpJson(CheckReport(model, test == nullptr
                                                ? CheckJoint(model, split)
                                                : CheckJoint(model, *test, weights, notes, split)));
@@ -67,6 +73,7 @@ auto Check(const JointModel& model, const table::Frame* test, const std::string&
 
 void BindJointModel(nb::module_& module) {
   nb::class_<JointModel>(module, "JointModel")
+      .def(nb::init<estimator::TableModel>())
       .def_static("fit", Fit, nb::arg(), nb::arg("targets"), nb::arg("given"), nb::arg("weights"),
                   nb::arg("exposure"), nb::arg("groups"), nb::arg("categorical"),
                   nb::arg("missing"), nb::arg("decimal"), nb::arg("effort"), nb::arg("target_type"),

@@ -11,7 +11,6 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "estimator/check_report.h"
 #include "estimator/density_map.h"
 #include "estimator/description.h"
 #include "python/bindings/arrays.h"
@@ -205,12 +204,6 @@ void BindTableModel(nb::module_& module) {
   const nb::class_<Queries> queries(module, "Queries");
   nb::class_<TableModel>(module, "TableModel")
       .def_static("fit_typed", FitTyped)
-      .def("save", [](const TableModel& model, const nb::bytes& path) { model.Save(View(path)); })
-      .def("encode",
-           [](const TableModel& model) {
-             const std::string bytes = Released([&] { return model.Encode(); });
-             return nb::bytes(bytes.data(), bytes.size());
-           })
       .def("facts", Facts)
       .def("whole", [](const TableModel& model) { return model.density().target_facts().whole; })
       .def("read",
@@ -238,37 +231,6 @@ void BindTableModel(nb::module_& module) {
            [](const TableModel& model, const Queries& queries) {
              return ToArray(Released([&] { return model.Means(queries); }));
            })
-      .def("sample",
-           [](const TableModel& model, const Queries& queries, std::size_t count,
-              std::uint64_t seed) {
-             Random random{seed};
-             return ToArray(Released([&] { return model.Sample(queries, count, random); }));
-           })
-      .def("score",
-           [](const TableModel& model, table::Frame& frame, const std::string& weights) {
-             table::Notes notes;
-             const double score =
-                 Released([&] { return model.Score(std::move(frame), weights, notes); });
-             return std::pair(score, notes);
-           })
-      .def(
-          "check",
-          [](const TableModel& model, table::Frame* test, const std::string& weights,
-             std::string_view split) {
-            table::Notes notes;
-            const std::string report = Released([&] {
-              estimator::Diagnostics result;
-              if (test == nullptr) {
-                result = model.Check(estimator::HoldOutNamed(split));
-              } else {
-                result =
-                    model.Check(std::move(*test), weights, notes, estimator::HoldOutNamed(split));
-              }
-              return io::DumpJson(CheckReport(model, result));
-            });
-            return std::pair(report, notes);
-          },
-          nb::arg().none(), nb::arg(), nb::arg())
       .def("map", Map, nb::arg(), nb::arg().none(), nb::arg());
 }
 

@@ -83,7 +83,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     notes_ : what the fit assumed or left out.
     """
 
-    _joint: _core.JointModel | None = None  # With several targets. `_fitted` is then the first.
+    _fitted: _core.JointModel
+    _first: _core.TableModel  # Its first factor, which reads the givens.
 
     __metadata_request__predict = {"quantiles": True}
 
@@ -117,7 +118,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
         Rows that share a value of `groups` are held out together by `check` and by bands.
         """
-        for name in ("_fitted", "_joint", "feature_names_in_"):
+        for name in ("_fitted", "_first", "feature_names_in_"):
             self.__dict__.pop(name, None)
         if y is None:
             raise ValueError("ConditionalDensity requires y to be passed, but the target y is None")
@@ -183,17 +184,16 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         k = _core.require_column(self.targets_, target) if isinstance(target, str) else target
         if k not in range(len(self.targets_)):
             raise ValueError(f"there are {len(self.targets_)} target(s), so none is number {k}")
-        if self._joint is None:
+        if not self._several():
             return self
         own = copy.copy(self)
-        own._fitted, own._joint = self._joint.marginal(k), None
-        own.bounds = own._fitted.facts()["bounds"]
-        own._describe([own._fitted])
+        own._hold(_core.JointModel(self._fitted.marginal(k)))
+        own.bounds = own._first.facts()["bounds"]
         return own
 
     def predict(self, X: Any, quantiles: ArrayLike | None = None) -> Array:
         """The conditional mean of each row or, with `quantiles`, [rows, levels] of those."""
-        if self._joint is not None:
+        if self._several():
             return self._each(lambda own: own.predict(X, quantiles))
         model = self._model()
         queries, shape = self._read(self._layout.rows(X))
@@ -228,7 +228,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def status(self, *, given: Any) -> NDArray[np.str_]:
         """ "ok", "extrapolated" where no data lie near, or "missing" where answers are NaN."""
         queries, shape = self._queries(given)
-        codes = self._fitted.status(queries).astype(int).reshape(shape)
+        codes = self._first.status(queries).astype(int).reshape(shape)
         statuses: NDArray[np.str_] = np.array(_core.statuses)[codes]
         return statuses
 
@@ -238,7 +238,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def pdf(self, *, target: ArrayLike, given: Any) -> Array:
         """The density of the continuous part. Whole numbers have none: see `mass`."""
-        if self._joint is not None:
+        if self._several():
             return np.exp(self.logpdf(target=target, given=given))
         if self._model().whole():
             warnings.warn(
@@ -250,7 +250,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def logpdf(self, *, target: ArrayLike, given: Any) -> Array:
         """The logarithm of `pdf`. For several targets it is `log_likelihood`."""
-        if self._joint is not None:
+        if self._several():
             return self.log_likelihood(target=target, given=given)
         with np.errstate(divide="ignore"):
             return np.log(self.pdf(target=target, given=given))
@@ -276,7 +276,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
         For several targets it is the joint one, and `target` holds them on its last axis.
         """
-        if self._joint is None:
+        if not self._several():
             return self._evaluate(self._model().log_likelihood, target, given)
         queries, shape = self._queries(given)
         if named_table(target, self.targets_) is not None:
@@ -286,7 +286,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if values.shape[-1:] != (count,):
             raise ValueError(f"target needs a last axis of length {count}, not {values.shape}")
         rows, values = np.broadcast_arrays(np.arange(math.prod(shape)).reshape(*shape, 1), values)
-        logs = self._joint.log_likelihood(queries, rows[..., 0].flatten(), values.flatten())
+        logs = self._fitted.log_likelihood(queries, rows[..., 0].flatten(), values.flatten())
         return logs.reshape(values.shape[:-1])[()]
 
     def shortfall(self, probability: ArrayLike, *, given: Any) -> Array:
@@ -295,7 +295,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def quantile(self, probability: ArrayLike, *, given: Any) -> Array:
         """The least value at which the CDF reaches the probability."""
-        if self._joint is not None:
+        if self._several():
             return self._each(lambda own: own.quantile(probability, given=given))
         return self._evaluate(self._model().quantile, probability, given)
 
@@ -310,8 +310,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         queries, shape = self._queries(given)
         if count < 0:
             raise ValueError("the count must not be negative")
-        last = () if self._joint is None else (len(self.targets_),)
-        return self._whole().sample(queries, count, seed_of(seed)).reshape(*shape, count, *last)
+        last = (len(self.targets_),) if self._several() else ()
+        return self._fitted.sample(queries, count, seed_of(seed)).reshape(*shape, count, *last)
 
     def pdf_band(self, *, target: ArrayLike, given: Any, confidence: float = 0.9) -> Array:
         """The lower and upper ends of a pointwise band for `pdf`, along a new first axis."""
@@ -369,30 +369,30 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         facts = self._model().facts()
         if len(facts["given"]) < 3:
             raise ValueError("plot_givens needs three givens or more; use plot")
-        maps = [self._fitted.map(a, None, list(quantiles)) for a in facts["ranked"][:5]]
+        maps = [self._first.map(a, None, list(quantiles)) for a in facts["ranked"][:5]]
         return draw_overview(facts["importances"], maps, quantiles)
 
     def plot_corner(self, *, given: Any, count: int = 4000) -> Figure:
         """For several targets, at one value of the givens: each one's draws, and each pair's."""
         from ._plot import draw_corner
 
-        draws = self.sample(count, given=given, seed=0)
-        if self._joint is None or draws.size != count * len(self.targets_) or np.isnan(draws).any():
+        statuses = np.ravel(self.status(given=given))
+        if not self._several() or statuses.size != 1 or statuses[0] == "missing":
             raise ValueError("plot_corner needs several targets, and one value of the givens")
+        draws = self.sample(count, given=given, seed=0)
         return draw_corner(draws.reshape(count, -1), self.targets_)
 
     def _adopt(self, fitted: _core.JointModel, layout: Layout, names: list[str] | None) -> None:
-        factors = fitted.factors()
-        self._fitted, self._layout = factors[0], layout
-        self._joint = fitted if len(factors) > 1 else None
+        self._layout = layout
         self.n_features_in_ = layout.width
         if names is not None:
             self.feature_names_in_ = np.array(names, object)
         self.notes_ = [note.text for note in fitted.notes()]
-        self._describe(factors)
+        self._hold(fitted)
 
-    def _describe(self, factors: list[_core.TableModel]) -> None:
-        each = [factor.facts() for factor in factors]
+    def _hold(self, fitted: _core.JointModel) -> None:
+        self._fitted, self._first = fitted, fitted.factors()[0]
+        each = [factor.facts() for factor in fitted.factors()]
         self.levels_ = [None if levels is None else typed(levels) for levels in each[0]["levels"]]
         self.effective_rows_ = each[0]["effective_rows"]
         self.targets_: list[str] = [facts["target"] for facts in each]
@@ -401,14 +401,18 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             for key in ("target_type", "point_masses")
         )
 
-    def _whole(self) -> _core.TableModel | _core.JointModel:
+    def _whole(self) -> _core.JointModel:
         check_is_fitted(self)
-        return self._fitted if self._joint is None else self._joint
+        return self._fitted
+
+    def _several(self) -> bool:
+        check_is_fitted(self)
+        return len(self.targets_) > 1
 
     def _model(self) -> _core.TableModel:
-        if self._whole() is not self._fitted:
+        if self._several():
             raise ValueError("this needs a single target; call it on marginal(name)")
-        return self._fitted
+        return self._first
 
     def _each(self, summary: Callable[[ConditionalDensity], Array]) -> Array:
         return np.stack([summary(self.marginal(k)) for k in range(len(self.targets_))], axis=-1)
@@ -420,7 +424,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _read(self, columns: Columns) -> tuple[_core.Queries, Shape]:
         columns, shape = broadcast(columns)
-        queries, notes = self._fitted.read(frame_of(columns))
+        queries, notes = self._first.read(frame_of(columns))
         warn(notes)
         return queries, shape
 
@@ -459,7 +463,7 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def __deepcopy__(self, memo: dict[int, Any]) -> ConditionalDensity:
         """Unlike a pickle, a copy keeps the rows: it shares the fit, which never changes."""
         if self.__sklearn_is_fitted__():
-            memo |= {id(fit): fit for fit in (self._fitted, self._whole())}
+            memo |= {id(fit): fit for fit in (self._fitted, self._first)}
         twin = object.__new__(type(self))
         twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
         return twin
@@ -473,7 +477,8 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """A pickle holds the file of `save`, and so no rows."""
         state = self.__dict__ | {"_pickle_version": PICKLE_VERSION}
         if self.__sklearn_is_fitted__():
-            state["_fitted"], state["_joint"] = self._whole().encode(), None
+            del state["_first"]
+            state["_fitted"] = self._fitted.encode()
             state["_layout"] = dataclasses.asdict(self._layout)
         return state
 
@@ -485,9 +490,9 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if version == 1:
             state = _pickles.from_0_2(state)
         elif "_fitted" in state:
-            fitted = _core.JointModel.parse(state["_fitted"])
-            state["_fitted"], *later = fitted.factors()
-            state |= {"_joint": fitted if later else None, "_layout": Layout(**state["_layout"])}
+            state["_fitted"] = _core.JointModel.parse(state["_fitted"])
+            state["_layout"] = Layout(**state["_layout"])
         self.__dict__.update(state)
-        if self.__sklearn_is_fitted__() and "targets_" not in state:
-            self.targets_ = [self._fitted.facts()["target"]]
+        if self.__sklearn_is_fitted__():
+            self._first = self._fitted.factors()[0]
+            self.targets_ = [factor.facts()["target"] for factor in self._fitted.factors()]

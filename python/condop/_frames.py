@@ -14,6 +14,7 @@ from scipy.sparse import issparse
 from . import _core
 
 Array = NDArray[np.float64]
+Range = tuple[float, float]
 
 TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 LARGEST_EXACT = 2**53

@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._frames import Array, floats
-
-Range = tuple[float, float]
+from ._frames import Array, Range, floats
 
 
 class Bound(NamedTuple):

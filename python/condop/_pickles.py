@@ -27,4 +27,4 @@ def from_0_2(state: dict[str, Any]) -> dict[str, Any]:
     )
     width = state["n_features_in_"]
     layout = Layout(names, used, width, named="feature_names_in_" in state, is_table=width > 1)
-    return state | {"_fitted": fitted, "_layout": layout, "notes_": []}
+    return state | {"_fitted": _core.JointModel(fitted), "_layout": layout, "notes_": []}

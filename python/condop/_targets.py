@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import _core
-from ._frames import along_last_axis, cells_of, name_of, named_table
+from ._frames import Range, along_last_axis, cells_of, name_of, named_table
 from ._layout import Columns, unused, vector
-
-Range = tuple[float, float]
 
 WHOLE_LINE = (-math.inf, math.inf)
 
