@@ -19,6 +19,7 @@ using Eigen::Index;
 constexpr Index kMostRows = 100'000;
 // Of a residual against the mean absolute one. Beyond it a row counts less.
 constexpr double kOutlying = 6;
+constexpr int kRobustSteps = 3;
 
 double Smallest(ArrayXd values, Index rank) {
   std::nth_element(values.begin(), values.begin() + rank, values.end());
@@ -26,6 +27,29 @@ double Smallest(ArrayXd values, Index rank) {
 }
 
 double Median(const ArrayXd& values) { return Smallest(values, values.size() / 2); }
+
+// Each residual's expected precision under Student's t, with the scale and the degrees of freedom
+// of greatest likelihood (Lange, Little and Taylor, 1989). Empty if that law is about normal.
+std::optional<ArrayXd> StudentPrecisions(const ArrayXd& squares, const ArrayXd& shares) {
+  constexpr std::array kFreedoms = {30.0, 8.0, 4.0, 2.0, 1.0};
+  std::optional<ArrayXd> best;
+  double greatest = -HUGE_VAL;
+  double variance = (shares * squares).sum();
+  for (const double nu : kFreedoms) {
+    ArrayXd precisions;
+    for (int iteration = 0; iteration < 6; ++iteration) {
+      precisions = (nu + 1) * variance / (nu * variance + squares);
+      variance = (shares * precisions * squares).sum() / (shares * precisions).sum();
+    }
+    const double likelihood =
+        std::log(std::tgamma((nu + 1) / 2) / std::tgamma(nu / 2) / std::sqrt(nu * variance)) -
+        (nu + 1) / 2 * (shares * (1 + squares / (nu * variance)).log()).sum();
+    if (!(likelihood > greatest)) break;
+    greatest = likelihood;
+    if (nu != kFreedoms[0]) best = std::move(precisions);
+  }
+  return best;
+}
 
 // Alternates between the two surfaces, each weighted by the other's leave-one-out values.
 class Alternation {
@@ -66,6 +90,15 @@ class Alternation {
     const ArrayXd capped = sizes.min(kOutlying * 1.2 * Median(sizes));
     const double mean = (weights_ * capped).sum();
     log_scale_.Update(fitted + std::log(mean) + capped / mean - 1, weights_);
+  }
+
+  // A step of EM for the location under Student's t errors. False if normal ones do as well.
+  bool Robustify() {
+    const ArrayXd scales = log_scale_.LeftOut().exp();
+    const std::optional<ArrayXd> precisions =
+        StudentPrecisions((Sizes() / scales).square(), weights_);
+    if (precisions) location_.Update(t_, weights_ / scales.square() * *precisions);
+    return precisions.has_value();
   }
 
   // The mean leave-one-out log-likelihood of x, if the residuals were normal but for outliers.
@@ -209,6 +242,7 @@ LocationScaleFit FitLocationScale(const Samples& samples, const std::vector<bool
   });
   Alternation& best = *candidates[std::ranges::max_element(scores) - scores.begin()];
   best.Improve();
+  for (int step = 0; step < kRobustSteps && best.Robustify();) ++step;
   fit.model = best.Model();
 
   const ArrayXd locations = best.Locations();

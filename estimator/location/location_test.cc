@@ -83,5 +83,25 @@ TEST_CASE("A log-normal regression gets the logarithm, its line and its spread")
   }
 }
 
+TEST_CASE("Under heavy tails the location is far sharper than that of least squares") {
+  constexpr int kRows = 1000;
+  constexpr int kTables = 8;
+  double squares = 0;
+  for (std::uint64_t seed = 0; seed < kTables; ++seed) {
+    Random random{5, seed};
+    Samples rows{.given = {{}}};
+    for (int i = 0; i < kRows; ++i) {
+      const double y = rows.given[0].emplace_back(random.Normal());
+      rows.target.push_back(y + (i % 2 == 0 ? 0.1 : 1) * random.Normal());
+    }
+    const LocationScale model = FitLocationScale(Canonical(std::move(rows)), {false}).model;
+    for (const double y : {-1.0, 1.0})
+      squares +=
+          std::pow(model.transform.Inverse(model.At({&y, 1}).location) - y, 2) / (2 * kTables);
+  }
+  // A straight line's standard error there, by least squares.
+  CHECK(std::sqrt(squares) < 0.5 * std::sqrt(0.505 * 2 / kRows));
+}
+
 }  // namespace
 }  // namespace condop::estimator
