@@ -80,6 +80,34 @@ sh_binary(
 )
 
 sh_binary(
+    name = "fno_training",
+    srcs = ["run_python.sh"],
+    args = [
+        "tools/fno-environment.yml",
+        "$(rootpath fno_training.py)",
+        "$(rootpath //experiments:exact_joint)",
+    ],
+    data = [
+        "fno_training.py",
+        "//experiments:exact_joint",
+    ],
+)
+
+sh_binary(
+    name = "posteriors",
+    srcs = ["run_python.sh"],
+    args = [
+        "benchmarks/sbi-environment.yml",
+        "$(rootpath posteriors.py)",
+        "$(rootpath //cli:condop)",
+    ],
+    data = [
+        "posteriors.py",
+        "//cli:condop",
+    ],
+)
+
+sh_binary(
     name = "graphs",
     srcs = ["run_python.sh"],
     args = [

@@ -152,7 +152,7 @@ def main() -> int:
     )
     parser.add_argument("--givens", type=int, nargs="+", default=(1, 2), choices=(1, 2))
     arguments = parser.parse_args()
-    home = Path(os.environ.get("BUILD_WORKING_DIRECTORY", "."))
+    home = Path(os.environ.get("START_FOLDER", "."))
     out = (home / arguments.out).resolve()
     out.mkdir(parents=True, exist_ok=True)
     warnings.simplefilter("ignore")
