@@ -92,13 +92,18 @@ class Alternation {
     log_scale_.Update(fitted + std::log(mean) + capped / mean - 1, weights_);
   }
 
-  // A step of EM for the location under Student's t errors. False if normal ones do as well.
+  // A step of EM for the location under Student's t errors. False if normal ones do as well, or if
+  // the errors are skewed: the two centres then differ beyond chance (Hausman's test).
   bool Robustify() {
     const ArrayXd scales = log_scale_.LeftOut().exp();
     const std::optional<ArrayXd> precisions =
         StudentPrecisions((Sizes() / scales).square(), weights_);
-    if (precisions) location_.Update(t_, weights_ / scales.square() * *precisions);
-    return precisions.has_value();
+    if (!precisions) return false;
+    const ArrayXd terms = weights_ * (t_ - location_.LeftOut()) / scales;
+    const double shift = (*precisions * terms).sum() / (*precisions * weights_).sum();
+    if (!(std::abs(shift) < 3 * terms.matrix().norm())) return false;
+    location_.Update(t_, weights_ / scales.square() * *precisions);
+    return true;
   }
 
   // The mean leave-one-out log-likelihood of x, if the residuals were normal but for outliers.
