@@ -145,12 +145,13 @@ TEST_CASE("The committed models meet their targets on a new seed") {
   const io::Json rows = io::ParseJson(Run("evaluate --seed 41 --cases 100 --json"));
   std::map<std::string, double> medians;
   for (const io::Json& row : rows) {
-    if (row["learned"] == true) medians[row["task"]] = row["median"];
+    if (row["learned"] == true) medians[row["model"]] = row["median"];
   }
-  CHECK(medians.at("samples_k3") < 0.14);
+  CHECK(medians.at("mixture_k3") < 0.14);
   // The median of 100 cases is uncertain by about 0.005.
-  CHECK(medians.at("samples_k1") < 0.07);
-  CHECK(medians.at("exact_k3") < 0.0158);
+  CHECK(medians.at("mixture_k1") < 0.07);
+  CHECK(medians.at("cascade_k3") < 0.0158);
+  CHECK(medians.at("fno") < 0.025);
 }
 
 }  // namespace

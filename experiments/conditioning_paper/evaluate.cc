@@ -1,7 +1,9 @@
 // Scores the committed models on fresh cases from the conditioning paper's distribution.
 #include <fmt/format.h>
 
-#include <array>
+#include <map>
+#include <string>
+#include <vector>
 
 #include "experiments/conditioning_paper/mixture_scores.h"
 #include "experiments/harness/presets.h"
@@ -12,23 +14,24 @@ namespace {
 
 struct Line {
   const char* task;
-  const char* model;
+  std::map<std::string, std::string> files;  // By the model's name in the table.
   int parts;
   Access access;
 };
 
-constexpr std::array<Line, 3> kLines = {{{"samples_k3", "mixture_k3", 3, Access::kSamples},
-                                         {"samples_k1", "mixture_k1", 1, Access::kSamples},
-                                         {"exact_k3", "cascade_k3", 3, Access::kExact}}};
-
 Table Evaluate(std::uint64_t seed, int cases) {
+  const std::vector<Line> lines = {
+      {"samples_k3", {{"mixture_k3", "mixture_k3"}}, 3, Access::kSamples},
+      {"samples_k1", {{"mixture_k1", "mixture_k1"}}, 1, Access::kSamples},
+      {"exact_k3", {{"cascade_k3", "cascade_k3"}, {"fno", "fno_k3"}}, 3, Access::kExact}};
   Table table{fmt::format("Relative L1 on {} cases of seed {}", cases, seed)};
-  for (const auto& [task, name, parts, access] : kLines) {
-    const Learned model(DataFile(fmt::format("models/{}.safetensors", name)));
-    const TestSet test{{.parts = parts}, access, cases, seed};
-    for (const Score& score :
-         test.Evaluate({FromModel(name, model),
-                        access == Access::kExact ? Division("exact division") : OracleMle()})) {
+  for (const auto& [task, files, parts, access] : lines) {
+    std::vector<Estimator> estimators;
+    for (const auto& [name, file] : files)
+      estimators.push_back(
+          FromModel(name, Learned(DataFile(fmt::format("models/{}.safetensors", file)))));
+    estimators.push_back(access == Access::kExact ? Division("exact division") : OracleMle());
+    for (const Score& score : TestSet{{.parts = parts}, access, cases, seed}.Evaluate(estimators)) {
       table.rows.push_back({{"task", task}});
       table.rows.back().update(score.Row(parts));
       table.rows.back().erase("K");
