@@ -88,6 +88,7 @@ sh_binary(
         "$(rootpath //experiments:exact_joint)",
     ],
     data = [
+        "fno.py",
         "fno_training.py",
         "//experiments:exact_joint",
     ],

@@ -21,10 +21,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from fno import TUNED
 from neuralop.models import FNO
 
-# Without these, glibc returns each large buffer to the system and the peer is far slower.
-TUNED = {"MALLOC_MMAP_THRESHOLD_": "4000000000", "MALLOC_TRIM_THRESHOLD_": "8000000000"}
 PRESETS = Path(__file__).resolve().parent.parent / "experiments/presets"
 
 
