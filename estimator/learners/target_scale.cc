@@ -34,7 +34,7 @@ bool Apart(double a, double b) { return b - a > 1e-15 * (std::abs(a) + std::abs(
 // in x.
 Interval Truncation(const std::vector<double>& sorted, Interval bounds) {
   constexpr double kOuter = 0.05;
-  constexpr double kMost = 0.15;  // More gained nothing on uniform priors, and lost on proportions.
+  constexpr double kMost = 0.15;  // On simulations, 0.1 and 0.25 did about as well as each other.
   const double usual = 2 * kOuter * (SortedQuantile(sorted, 0.75) - SortedQuantile(sorted, 0.25));
   const auto cut = [&](double width) {
     const double share = std::erfc(std::sqrt(std::abs(std::log(usual / width)))) / 2;
