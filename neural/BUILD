@@ -106,6 +106,17 @@ condop_test(
 )
 
 condop_library(
+    name = "decades",
+    srcs = ["decades.cc"],
+    hdrs = ["decades.h"],
+    implementation_deps = [
+        "//base:error",
+        "@libtorch",
+    ],
+    deps = [":parameters"],
+)
+
+condop_library(
     name = "families",
     srcs = ["families.cc"],
     hdrs = ["families.h"],

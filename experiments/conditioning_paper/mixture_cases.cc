@@ -203,7 +203,14 @@ Task MixtureTask(const RunSettings& settings) {
     if (data.encoding == Encoding::kScattered)
       input.channels.insert(input.channels.end() - 1, {"asinh_log", "fourth_root", "32nd_root"});
   }
-  return SeededTask(settings, input, [data](Random& random) { return MakeExample(data, random); });
+  const auto seeded = [&](const MixtureData& own) {
+    return SeededTask(settings, input, [own](Random& random) { return MakeExample(own, random); });
+  };
+  Task task = seeded(data);
+  MixtureData coarse = data;
+  coarse.nodes = std::max(2, data.nodes / 2);
+  if (data.gridded()) task.coarse = seeded(coarse).training;
+  return task;
 }
 
 ArrayXXd Predict(const Learned& model, const Observation& seen) {

@@ -52,6 +52,7 @@ condop_library(
         "//base:error",
         "//base:parallel",
         "//io:file",
+        "//neural:decades",
         "//neural:families",
         "//neural:ranks",
         "//neural:trainer",

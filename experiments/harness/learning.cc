@@ -15,6 +15,7 @@
 #include "base/parallel.h"
 #include "experiments/harness/ahead.h"
 #include "io/file.h"
+#include "neural/decades.h"
 #include "neural/families.h"
 #include "neural/models/mixture_operator.h"
 #include "neural/ranks.h"
@@ -76,10 +77,11 @@ Tensor Losses(Loss loss, const Tensor& output, const Tensor& expected) {
     const Tensor weights = density(target) + density(output.flatten(1));
     return ((weights * error.abs().log1p()).sum(1) / (2 * density(target).sum(1)) + 0.02).log();
   }
-  const int order = loss == Loss::kRelativeL1 ? 1 : 2;
+  const int order = loss == Loss::kRelativeL2 ? 2 : 1;
   const Tensor size = norm(target, order);
   // A case whose target is zero is measured absolutely.
-  return norm(error, order) / size.masked_fill(size == 0, 1);
+  const Tensor relative = norm(error, order) / size.masked_fill(size == 0, 1);
+  return loss == Loss::kLogRelativeL1 ? (relative + 1e-6).log() : relative;
 }
 
 }  // namespace
@@ -135,6 +137,8 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
   s.batch *= neural::Ranks();
   RequireWithin("training_cases", s.training_cases, 0, 100'000'000);
   RequireWithin("validation_cases", s.validation_cases, 1, 100'000'000);
+  RequireWithin("coarse_steps", s.coarse_steps, 0, s.train.steps);
+  Require(s.coarse_steps == 0 || task.coarse, "coarse_steps is only for exact joints on a grid");
   Require(s.architecture.is_object(), "the run has no architecture");
   const Example first = task.training(0);
   s.architecture.update(
@@ -144,6 +148,7 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
                              compute);
   });
   s.architecture = model.architecture;
+  if (s.decades != 0) neural::SpreadOverDecades(model.parameters, s.decades);
 
   const auto losses = [&](const Staged& batch) {
     const Tensor output = model.forward(Send(batch.input, compute), Send(batch.vector, compute));
@@ -164,7 +169,7 @@ Learned Learn(RunSettings s, const Task& task, const std::filesystem::path& fold
     const auto [begin, end] = neural::OwnShare(std::ssize(cases));
     // A short batch may leave this rank nothing. It then takes a case that will weigh 0.
     const auto own = std::span(cases).subspan(begin, std::max<std::int64_t>(end - begin, 1));
-    return Staged(Stack(task.training, own), compute);
+    return Staged(Stack(step < s.coarse_steps ? task.coarse : task.training, own), compute);
   };
   Ahead<Staged> batches(own_cases, s.train.steps, !compute.device.is_cpu());
   const auto validation_loss = [&] {

@@ -22,6 +22,7 @@ namespace condop::experiments {
 // Each is a mean over the cases of a batch.
 enum class Loss : std::uint8_t {
   kRelativeL1,
+  kLogRelativeL1,  // Its mean follows the typical case, and not the few hardest.
   kRelativeL2,
   kMeanSquare,
   kSup,    // The largest error, plus the root mean square to give every point a gradient.
@@ -33,6 +34,7 @@ enum class Loss : std::uint8_t {
 };
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Loss, {{Loss::kRelativeL1, "relative_l1"},
+                                    {Loss::kLogRelativeL1, "log_relative_l1"},
                                     {Loss::kRelativeL2, "relative_l2"},
                                     {Loss::kMeanSquare, "mean_square"},
                                     {Loss::kSup, "sup"},
@@ -48,15 +50,18 @@ struct RunSettings {
   int batch = 16;
   std::int64_t training_cases = 0;  // 0 draws new ones at every step.
   int validation_cases = 128;
+  std::int64_t coarse_steps = 0;  // The first so many take the task's coarse cases.
+  double decades = 0;  // For neural::SpreadOverDecades. 0 keeps the usual first weights.
 
   CONDOP_SETTINGS(RunSettings, data, architecture, train, loss, batch, training_cases,
-                  validation_cases)
+                  validation_cases, coarse_steps, decades)
 };
 
 struct Task {
   Source training;
   Source validation;
   kernels::InputDescription input;
+  Source coarse;  // Training cases on a coarser grid, which are cheaper. There may be none.
 };
 
 [[nodiscard]] inline kernels::InputDescription CloudInput(std::vector<std::string> channels,

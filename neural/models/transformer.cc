@@ -92,12 +92,21 @@ Model MakeTransformer(const TransformerOptions& o, int axes, std::uint64_t seed,
   RequireWithin("octaves", o.octaves, 0, 16);
   RequireWithin("patches", o.patches, 0, 1024);
   RequireWithin("patch_modes", o.patch_modes, 1, 64);
+  RequireWithin("pointwise_hidden", o.pointwise_hidden, 0, 4096);
+  RequireWithin("pointwise_width", o.pointwise_width, 1, 256);
   CheckHeads(o.heads, o.width);
   Require(o.extent > 0, "extent must be positive");
   const auto coefficients = std::llround(o.patches == 0 ? 1 : std::pow(o.patch_modes, axes));
 
   Initialiser initial(seed, compute);
-  initial.Affine("lifting", o.in_channels * coefficients + axes * (1 + 2L * o.octaves), o.width);
+  const bool pointwise = o.pointwise_hidden > 0;
+  const int in = pointwise ? o.pointwise_width : o.in_channels;
+  const int out = pointwise ? o.pointwise_width : o.out_channels;
+  if (pointwise) {
+    initial.Mlp("pointwise.lifting", o.in_channels, o.pointwise_hidden, in);
+    initial.Mlp("pointwise.projection", in + out, o.pointwise_hidden, o.out_channels);
+  }
+  initial.Affine("lifting", in * coefficients + axes * (1 + 2L * o.octaves), o.width);
   for (int layer = 0; layer < o.layers; ++layer) {
     const std::string name = fmt::format("layer{}", layer);
     initial.Affine(name + ".attention.in", o.width, 3L * o.width);
@@ -107,7 +116,7 @@ Model MakeTransformer(const TransformerOptions& o, int axes, std::uint64_t seed,
     initial.LayerNorm(name + ".perceptron.norm", o.width);
   }
   // A value sums all its patch's coefficients, so each starts smaller.
-  initial.Affine("projection", o.width, o.out_channels * coefficients, 1.0 / coefficients);
+  initial.Affine("projection", o.width, out * coefficients, 1.0 / coefficients);
 
   const auto forward = [=, weights = initial.parameters()](const at::Tensor& input,
                                                            const at::Tensor&) {
@@ -117,13 +126,15 @@ Model MakeTransformer(const TransformerOptions& o, int axes, std::uint64_t seed,
       return ToTensor({std::move(shape), {values.data(), values.data() + values.size()}})
           .to(input.options());
     };
-    at::Tensor f = o.patches == 0 ? input : Patch(o, input);
+    const at::Tensor lifted = pointwise ? Mlp(weights, "pointwise.lifting", input) : input;
+    at::Tensor f = o.patches == 0 ? lifted : Patch(o, lifted);
     f = TransformTokens(o, weights, Rounded(f.flatten(1, -2), compute),
                         tensor(tokens.Points(), {tokens.size(), axes}),
                         tensor(tokens.weights(), {tokens.size()}))
             .unflatten(1, f.sizes().slice(1, axes))
             .to(input.scalar_type());
-    return o.patches == 0 ? f : Unpatch(o, f, grid);
+    if (o.patches > 0) f = Unpatch(o, f, grid);
+    return pointwise ? Mlp(weights, "pointwise.projection", Append(lifted, f)) : f;
   };
   return {o, initial.parameters(), forward};
 }

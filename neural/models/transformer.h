@@ -6,6 +6,7 @@
 //
 // In the patched form the tokens are boxes. Each holds the first cosine coefficients of f inside
 // it, and gives back those of the output, so this form too runs at any resolution.
+// It may stand between two pointwise MLPs, as Q(R(f), TNO(R(f))).
 #pragma once
 
 #include <cstdint>
@@ -28,9 +29,11 @@ struct TransformerOptions {
   int octaves = 0;    // Of sinusoids of x / extent, beside x itself.
   int patches = 0;    // Along each axis. 0 makes every point a token.
   int patch_modes = 4;
+  int pointwise_hidden = 0;  // The hidden size of R and Q. 0 leaves them out.
+  int pointwise_width = 2;   // The channels between them.
 
   CONDOP_SETTINGS(TransformerOptions, in_channels, out_channels, width, layers, heads, hidden,
-                  extent, octaves, patches, patch_modes)
+                  extent, octaves, patches, patch_modes, pointwise_hidden, pointwise_width)
 };
 
 [[nodiscard]] Model MakeTransformer(const TransformerOptions& options, int axes, std::uint64_t seed,

@@ -5,13 +5,18 @@
 namespace condop::neural {
 namespace {
 
-// The first files of version 1 lack some settings, and ran with these values. None has a precision.
+// A file lacks the settings that are newer than itself, and ran with these values. Version 1 has no
+// precision.
 io::Json Migrated(io::Json stored, const io::Json& settings) {
   using Pointer = io::Json::json_pointer;
   const io::Json implied = {
       {"/objective/architecture/family", "neural_operator"},
       {"/objective/architecture/layer_hidden", 0},
       {"/objective/architecture/padding", io::Json::array()},
+      {"/objective/architecture/pointwise_hidden", 0},
+      {"/objective/architecture/pointwise_width", 2},
+      {"/objective/coarse_steps", 0},
+      {"/objective/decades", 0},
       {"/objective/recipe/givens", 1},
       {"/objective/size_weight", 0},
       {"/objective/own_share", 0.8},
@@ -59,9 +64,7 @@ Checkpoint ParseCheckpoint(std::string_view bytes) {
 }
 
 void CheckSameRun(const Checkpoint& checkpoint, const io::Json& settings) {
-  const io::Json changes = io::Json::diff(
-      checkpoint.version == 1 ? Migrated(checkpoint.settings, settings) : checkpoint.settings,
-      settings);
+  const io::Json changes = io::Json::diff(Migrated(checkpoint.settings, settings), settings);
   if (changes.empty()) return;
   Refuse(
       "it belongs to a run with another value of {}; restore that setting, or choose another "

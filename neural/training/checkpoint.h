@@ -46,7 +46,7 @@ struct Checkpoint {
 [[nodiscard]] Checkpoint ParseCheckpoint(std::string_view bytes);
 
 // Refuses a checkpoint whose settings differ from `settings`, and names the difference.
-// One of version 1 is first given the settings that it did not record.
+// It is first given the settings that it did not record.
 void CheckSameRun(const Checkpoint& checkpoint, const io::Json& settings);
 
 }  // namespace condop::neural
