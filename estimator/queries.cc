@@ -17,7 +17,7 @@ Queries Queries::Slice(std::size_t first, std::size_t count) const {
 }
 
 void ForEachBatch(const Queries& queries, const std::function<void(const QueryBatch&)>& visit) {
-  constexpr std::size_t kMostPoints = 128;  // Their histograms stay in the cache.
+  constexpr std::size_t kMostPoints = 512;  // So many share the fetching of each tree.
   // By their bits, which orders NaN too.
   const auto before = [&](std::size_t i, std::size_t j) {
     const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };

@@ -5,7 +5,7 @@
 //
 // delta and R are measured from the pair, with the grid's own weights, so every inequality holds
 // on any grid up to rounding. None needs the mass to be 1. Those that divide by delta refuse a
-// pair whose delta is 0. docs/bounds.md has the derivations of the sharper forms.
+// pair whose delta is 0. docs/papers/bounds.md has the derivations of the sharper forms.
 #pragma once
 
 #include <limits>

@@ -1,5 +1,5 @@
 // Between functions h on the unit cube and measures on their graphs (section 2 of the graph paper).
-// The formulas in this and the related headers are reconstructed; docs/graphs.md says how.
+// The formulas in this and the related headers are reconstructed; docs/papers/graphs.md says how.
 //
 //   gamma_h = sum_j a_j delta(x_j, h(x_j))                          Definition 1, on nodes
 //   R_eps(mu)(x) = sum_j a_j phi_eps(x - x_j) y_j                   Definition 2

@@ -78,46 +78,6 @@ Univariate WithDensity(const Univariate& p, std::vector<double> nodes,
   return {std::move(nodes), std::move(density), p.atoms()};
 }
 
-Univariate LogPool(const Univariate& p, const Univariate& q, double w) {
-  // Walks along one density's pieces.
-  struct Cursor {
-    const std::vector<double>& x;
-    const std::vector<double>& p;
-    double scale = 1 / Eigen::ArrayXd::Map(p.data(), std::ssize(p)).maxCoeff();
-    std::size_t k = 0;
-
-    float At(double to) {
-      while (k + 2 < x.size() && x[k + 1] <= to) ++k;
-      const double t = (to - x[k]) / (x[k + 1] - x[k]);
-      return static_cast<float>(std::max(1e-37, scale * ((1 - t) * p[k] + t * p[k + 1])));
-    }
-    [[nodiscard]] double Width() const { return x[k + 1] - x[k]; }
-  };
-  Cursor a{p.nodes(), p.density()};
-  Cursor b{q.nodes(), q.density()};
-  std::vector<double> nodes;
-  Eigen::ArrayXf first(a.x.size() + b.x.size());
-  Eigen::ArrayXf second(first.size());
-  nodes.reserve(first.size());
-  for (double x = b.x.front();;) {
-    first[std::ssize(nodes)] = a.At(x);
-    second[std::ssize(nodes)] = b.At(x);
-    nodes.push_back(x);
-    if (x >= b.x.back()) break;
-    // The next node of the finer one, or of the other if that one turns finer there.
-    const auto [fine, other] = a.Width() < b.Width() ? std::pair(&a, &b) : std::pair(&b, &a);
-    const std::size_t k = other->k + 1;
-    const bool turns = k + 1 == other->x.size() || other->x[k + 1] - other->x[k] < fine->Width();
-    x = turns ? std::min(other->x[k], fine->x[fine->k + 1]) : fine->x[fine->k + 1];
-    x = std::min(x, b.x.back());
-  }
-  const Eigen::Index count = std::ssize(nodes);
-  const auto share = static_cast<float>(w);
-  const Eigen::ArrayXf pooled =
-      first.head(count) * (share * (second.head(count) / first.head(count)).log()).exp();
-  return WithDensity(p, std::move(nodes), {pooled.begin(), pooled.end()});
-}
-
 std::optional<Univariate> Shift(const Univariate& distribution, double offset, Interval bounds) {
   std::vector<double> nodes;
   std::vector<double> density;

@@ -20,10 +20,6 @@ struct Component {
 [[nodiscard]] Univariate WithDensity(const Univariate& p, std::vector<double> nodes,
                                      std::vector<double> density);
 
-// The logarithmic pool p^(1 - w) q^w of two densities, with the point masses of p. The nodes of q
-// lie within those of p.
-[[nodiscard]] Univariate LogPool(const Univariate& p, const Univariate& q, double w);
-
 // The law of X + offset, given that it lies within `bounds`, for X without point masses.
 // Empty if no probability is left, or if the offset's rounding hides the spread of X.
 [[nodiscard]] std::optional<Univariate> Shift(const Univariate& distribution, double offset,

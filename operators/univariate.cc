@@ -6,6 +6,7 @@
 #include <limits>
 #include <numbers>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "base/error.h"
@@ -154,15 +155,20 @@ Univariate::Univariate(std::vector<double> nodes, std::vector<double> density,
   cumulative_.resize(nodes_.size());
   bool valid = true;
   double total = 0;
-  if (const Eigen::Index pieces = std::ssize(nodes_) - 1; pieces > 0) {
-    const auto x = Eigen::ArrayXd::Map(nodes_.data(), pieces + 1);
-    const auto p = Eigen::ArrayXd::Map(density_.data(), pieces + 1);
-    auto masses = Eigen::ArrayXd::Map(&cumulative_[1], pieces);
-    masses = x.tail(pieces) - x.head(pieces);
-    valid = masses.minCoeff() > 0 && p.minCoeff() >= 0;
-    masses *= (p.head(pieces) + p.tail(pieces)) * 0.5;
-    for (double& mass : masses) mass = total += mass;
-    valid = valid && !std::isnan(total);
+  if (!nodes_.empty()) {
+    // One pass, which the running sum alone holds up.
+    double narrowest = kInfinity;
+    double lowest = density_[0];
+    const double* const x = nodes_.data();
+    const double* const p = density_.data();
+    for (std::size_t i = 1; double& through : std::span(cumulative_).subspan(1)) {
+      const double width = x[i] - x[i - 1];
+      narrowest = std::min(narrowest, width);
+      lowest = std::min(lowest, p[i]);
+      through = total += width * ((p[i - 1] + p[i]) * 0.5);
+      ++i;
+    }
+    valid = narrowest > 0 && lowest >= 0 && !std::isnan(total);
   }
   Require(valid, "a distribution's nodes must increase, and its density must not be negative");
   if (total == 0) nodes_ = density_ = cumulative_ = {};
@@ -311,10 +317,12 @@ double Univariate::Quantile(double probability) const {
 
 double Univariate::MomentAbove(double from, double centre) const {
   double sum = 0;
+  const double unit = step();
   for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) {
     if (nodes_[i + 1] <= from) continue;
-    const Piece piece = PieceAt(*this, i).Within(from, kInfinity);
-    sum += piece.Moment(centre) + (whole() ? piece.Rounding(step()) : 0);
+    Piece piece = PieceAt(*this, i);
+    if (piece.lower < from) piece = piece.Within(from, kInfinity);
+    sum += piece.Moment(centre) + (unit > 0 ? piece.Rounding(unit) : 0);
   }
   for (const auto& [value, mass] : atoms_) sum += value > from ? mass * (value - centre) : 0;
   return sum;

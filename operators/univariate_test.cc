@@ -142,21 +142,5 @@ TEST_CASE("A rounded density's summaries are those of its whole numbers") {
   CHECK(Univariate({0, 1}, {1, 1}).Shortfall(0.8) == Near(0.9, 1e-12));
 }
 
-TEST_CASE("The logarithmic pool of two normals adds their precisions") {
-  const auto normal = [](double mean, double deviation, int nodes) {
-    std::vector<double> x;
-    std::vector<double> p;
-    for (int k = -nodes; k <= nodes; ++k) {
-      x.push_back(mean + deviation * 8 * k / nodes);
-      p.push_back(std::exp(-32.0 * k * k / nodes / nodes));
-    }
-    return Univariate(x, p);
-  };
-  // The precision is 0.75 / 4 + 0.25, and the mean 0.25 over that.
-  const Univariate pool = LogPool(normal(0, 2, 500), normal(1, 1, 170), 0.25);
-  CHECK(pool.Mean() == Near(0.25 / 0.4375, 1e-3));
-  CHECK(pool.Quantile(0.841345) - pool.Quantile(0.5) == Near(1 / std::sqrt(0.4375), 1e-3));
-}
-
 }  // namespace
 }  // namespace condop::operators

@@ -250,16 +250,20 @@ KernelSmoother::Columns KernelSmoother::Sums(const Columns& values) const {
 }
 
 KernelSmoother::Columns KernelSmoother::Each(const ArrayXf& histogram) const {
-  Columns masses = histogram.transpose().replicate(kKernels, 1);
-  for (int pass = 0; pass < 2; ++pass) masses = Sums(masses * scales_) * widths_;
+  Columns masses(kKernels, histogram.size());
+  for (Index c = 0; c < masses.cols(); ++c) masses.col(c).setConstant(histogram[c]);
+  for (int pass = 0; pass < 2; ++pass) {
+    masses *= scales_;
+    masses = Sums(masses);
+    masses *= widths_;
+  }
   return masses;
 }
 
 ArrayXf KernelSmoother::Mixed(const ArrayXf& histogram, const std::vector<float>& weights) const {
-  return (Each(histogram).colwise() * Eigen::Array<float, kKernels, 1>::Map(weights.data()))
-      .colwise()
-      .sum()
-      .transpose();
+  const Columns each = Each(histogram);
+  const Eigen::Array<float, kKernels, 1> shares(weights.data());
+  return ArrayXf::NullaryExpr(each.cols(), [&](Index c) { return (each.col(c) * shares).sum(); });
 }
 
 ForestFit FitForest(const Matrix& features, TrainingSet set, const TargetGrid& grid,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/error.h"
 
@@ -45,23 +46,36 @@ ArrayXf TargetGrid::Centres() const {
 
 ArrayXf TargetGrid::Masses(const operators::Univariate& distribution) const {
   ArrayXf masses(size());
-  double below = distribution.Cdf(lower[0]) - distribution.Mass(lower[0]);
+  const std::vector<double>& x = distribution.nodes();
+  const std::vector<double>& p = distribution.density();
+  const std::vector<double>& cumulative = distribution.cumulative();
+  std::size_t k = 0;
+  // The density's integral, at values that increase.
+  const auto integral = [&](double to) {
+    if (x.empty() || to <= x.front()) return 0.0;
+    if (to >= x.back()) return cumulative.back();
+    while (x[k + 1] <= to) ++k;
+    const double width = to - x[k];
+    return cumulative[k] + width * (p[k] + (p[k + 1] - p[k]) * (width / (x[k + 1] - x[k])) / 2);
+  };
+  double below = integral(lower[0]);
   for (Index c = 0; c < size(); ++c) {
-    const bool before_point = c + 1 < size() && upper[c + 1] == upper[c];
-    const double through =
-        distribution.Cdf(upper[c]) - (before_point ? distribution.Mass(upper[c]) : 0);
-    masses[c] = static_cast<float>(std::max(0.0, through - below));
-    below = through;
+    const double through = integral(upper[c]);
+    masses[c] = static_cast<float>(std::max(0.0, through - std::exchange(below, through)));
+  }
+  for (const auto& [value, mass] : distribution.atoms()) {
+    if (value >= lower.front() && value <= upper.back())
+      masses[Locate(value)] += static_cast<float>(mass);
   }
   return masses;
 }
 
 operators::Univariate TargetGrid::Distribution(const ArrayXf& masses) const {
   std::vector<operators::Atom> atoms;
-  std::vector<double> nodes;
-  std::vector<double> density;
-  nodes.reserve(2 * lower.size() + 1);
-  density.reserve(nodes.capacity());
+  std::vector<double> nodes(2 * lower.size() + 1);
+  std::vector<double> density(nodes.size());
+  std::size_t last = 0;
+  double root = 0;  // Of the last bin's mean density.
   // Each bin has a node at both ends and one in the middle, which first holds its mean density.
   for (Index c = 0; c < size(); ++c) {
     if (lower[c] == upper[c]) {
@@ -69,15 +83,16 @@ operators::Univariate TargetGrid::Distribution(const ArrayXf& masses) const {
       continue;
     }
     const double mean = masses[c] / (upper[c] - lower[c]);
-    if (nodes.empty()) {
-      nodes.push_back(lower[c]);
-      density.push_back(mean);
-    }
-    const double before = density.back();
-    density.back() = std::min(std::sqrt(before) * std::sqrt(mean), 1.5 * std::min(before, mean));
-    nodes.insert(nodes.end(), {std::midpoint(lower[c], upper[c]), upper[c]});
-    density.insert(density.end(), {mean, mean});
+    const double before = std::exchange(root, std::sqrt(mean));
+    if (last == 0) nodes[0] = lower[c];
+    density[last] = last == 0 ? mean : std::min(before * root, 1.5 * std::min(density[last], mean));
+    nodes[last + 1] = std::midpoint(lower[c], upper[c]);
+    nodes[last + 2] = upper[c];
+    density[last + 1] = density[last + 2] = mean;
+    last += 2;
   }
+  nodes.resize(last == 0 ? 0 : last + 1);
+  density.resize(nodes.size());
   for (std::size_t i = 1; i < nodes.size(); i += 2)
     density[i] = 2 * density[i] - (density[i - 1] + density[i + 1]) / 2;
   return {std::move(nodes), std::move(density), std::move(atoms)};

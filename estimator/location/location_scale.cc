@@ -181,38 +181,42 @@ std::optional<operators::Univariate> LocationScale::Unstandardised(
   const auto standard = [&](double x) { return (transform(x) - local.location) / local.scale; };
   const operators::Interval kept{standard(support.lower), standard(support.upper)};
   if (!(residual.Cdf(kept.upper) - residual.Cdf(kept.lower) > 1e-3)) return std::nullopt;
-  std::vector<double> nodes;
-  std::vector<double> density;
-  nodes.reserve(residual.nodes().size());
-  density.reserve(residual.nodes().size());
-  for (std::size_t i = 0; i < residual.nodes().size(); ++i) {
-    const double r = std::clamp(residual.nodes()[i], kept.lower, kept.upper);
-    const bool moved = r != residual.nodes()[i];
-    if (moved && i + 1 < residual.nodes().size() && residual.nodes()[i + 1] < kept.lower) continue;
-    const double x = r == kept.lower ? support.lower
-                     : r == kept.upper
-                         ? support.upper
-                         : std::clamp(transform.Inverse(local.location + local.scale * r),
-                                      support.lower, support.upper);
-    if (!nodes.empty() && !(x > nodes.back())) continue;
-    // The slope is infinite at the origin, so it is taken just inside.
-    const double inside =
-        nodes.empty() && i + 1 < residual.nodes().size()
-            ? std::lerp(
-                  x, transform.Inverse(local.location + local.scale * residual.nodes()[i + 1]), 0.1)
-            : x;
-    nodes.push_back(x);
+  const std::vector<double>& all = residual.nodes();
+  const auto first = std::ranges::upper_bound(all, kept.lower);
+  const auto last = std::ranges::lower_bound(all, kept.upper);
+  std::vector<double> nodes(last - first + 2);
+  std::vector<double> density(nodes.size());
+  std::vector<double> places(nodes.size());  // In r.
+  std::size_t count = 0;
+  const auto add = [&](double x, double r, double height) {
+    if (count > 0 && !(x > nodes[count - 1])) return;
     // What lies beyond a bound is reflected, or the density would sag there.
-    double folded = moved ? residual.Pdf(r) : residual.density()[i];
-    for (const double mirrored : {2 * kept.lower - r, 2 * kept.upper - r}) {
-      if (mirrored >= residual.nodes().front() && mirrored <= residual.nodes().back())
-        folded += residual.Pdf(mirrored);
-    }
-    density.push_back(folded * transform.Slope(inside) / local.scale);
-    if (r == kept.upper) break;
+    if (2 * kept.lower - r >= all.front()) height += residual.Pdf(2 * kept.lower - r);
+    if (2 * kept.upper - r <= all.back()) height += residual.Pdf(2 * kept.upper - r);
+    nodes[count] = x;
+    places[count] = r;
+    density[count++] = height;
+  };
+  if (first != all.begin()) add(support.lower, kept.lower, residual.Pdf(kept.lower));
+  const BoxCox own = transform;
+  for (auto r = first; r != last; ++r) {
+    add(std::clamp(own.Inverse(local.location + local.scale * *r), support.lower, support.upper),
+        *r, residual.density()[r - all.begin()]);
   }
+  if (last != all.end()) add(support.upper, kept.upper, residual.Pdf(kept.upper));
   // The spread may be lost in the rounding of the location.
-  if (nodes.size() < 8 || !std::isnormal(std::ranges::max(density))) return std::nullopt;
+  if (count < 8) return std::nullopt;
+  nodes.resize(count);
+  density.resize(count);
+  // The Jacobian is a secant, which keeps each node's mass. The slope is infinite at the origin.
+  const auto x = ArrayXd::Map(nodes.data(), std::ssize(nodes));
+  const auto r = ArrayXd::Map(places.data(), x.size());
+  auto p = ArrayXd::Map(density.data(), x.size());
+  const Index inner = x.size() - 2;
+  p.segment(1, inner) *= (r.tail(inner) - r.head(inner)) / (x.tail(inner) - x.head(inner));
+  for (const Index i : {Index{0}, inner})
+    p[i == 0 ? 0 : i + 1] *= (r[i + 1] - r[i]) / (x[i + 1] - x[i]);
+  if (!std::isnormal(p.sum())) return std::nullopt;
   return operators::Univariate(std::move(nodes), std::move(density));
 }
 

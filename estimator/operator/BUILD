@@ -10,8 +10,8 @@ condop_library(
     srcs = ["direct_conditional.cc"],
     hdrs = ["direct_conditional.h"],
     implementation_deps = [
+        ":log_pool",
         "//base:error",
-        "//operators:mixture",
     ],
     deps = [
         ":mixture_conditional",
@@ -73,6 +73,18 @@ condop_library(
         "//estimator/features:histograms",
         "//estimator/features:spline",
     ],
+)
+
+condop_library(
+    name = "log_pool",
+    srcs = ["log_pool.cc"],
+    hdrs = ["log_pool.h"],
+    implementation_deps = [
+        "//neural/kernels:simd",
+        "//operators:mixture",
+        "@deps//:eigen",
+    ],
+    deps = ["//operators:univariate"],
 )
 
 condop_library(

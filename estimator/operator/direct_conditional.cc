@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "operators/mixture.h"
+#include "estimator/operator/log_pool.h"
 
 namespace condop::estimator {
 

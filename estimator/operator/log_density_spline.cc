@@ -33,10 +33,14 @@ void Add(const Layer& layer, std::span<const double> v, std::span<const SplineTa
     column +=
         weight * Eigen::ArrayXf::Map(&layer.coefficients[cell * column.size()], column.size());
   });
-  for (Index i = 0; i < sum.size(); ++i) {
-    float value = 0;
-    for (int k = 0; k < 4; ++k) value += taps[i].weight[k] * column[taps[i].index[k]];
-    sum[i] += value;
+  const float* const values = column.data();
+  for (float* out = sum.data(); const auto& [index, weight] : taps.first(sum.size())) {
+    // Only at the ends do taps repeat a cell.
+    const Eigen::Array4f own = index[3] == index[0] + 3
+                                   ? Eigen::Array4f(Eigen::Array4f::Map(values + index[0]))
+                                   : Eigen::Array4f(values[index[0]], values[index[1]],
+                                                    values[index[2]], values[index[3]]);
+    *out++ += (own * Eigen::Array4f::Map(weight.data())).sum();
   }
 }
 
@@ -98,7 +102,7 @@ operators::Univariate LogDensitySpline::At(const GridPoint& given) const {
   ratio -= ratio.maxCoeff();
   kernels::BestSimd().exp(ratio.data(), ratio.size());
   std::vector<double> density = target.density();
-  Eigen::ArrayXd::Map(density.data(), ratio.size()) *= ratio.cast<double>();
+  for (const float* factor = ratio.data(); double& value : density) value *= *factor++;
   return {target.nodes(), std::move(density)};
 }
 

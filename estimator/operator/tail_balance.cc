@@ -87,17 +87,24 @@ double MeanExcess(std::span<const Excesses> answers, const Tail& tail) {
 Univariate TailBalance::Apply(Univariate p, Anchor anchor) const {
   if (p.nodes().empty() || (tails[0].theta == 0 && tails[1].theta == 0)) return p;
   std::vector<double> density = p.density();
-  const auto x = Eigen::ArrayXd::Map(p.nodes().data(), std::ssize(density));
-  Eigen::ArrayXd logs = Eigen::ArrayXd::Zero(x.size());
+  const std::vector<double>& nodes = p.nodes();
+  Eigen::ArrayXf factors(nodes.size());
   for (const int side : {0, 1}) {
     const Tail& tail = tails[side];
-    const double rate = (side == 0 ? -1 : 1) / anchor.spread;
-    logs += LogFactors(tail, (((x - anchor.centre) * rate).min(1e30) - tail.start).max(0));
+    const double sign = side == 0 ? -1 : 1;
+    const auto start =
+        std::ranges::lower_bound(nodes, anchor.centre + sign * anchor.spread * tail.start);
+    const Eigen::Index first = side == 0 ? 0 : start - nodes.begin();
+    const Eigen::Index count = side == 0 ? start - nodes.begin() : nodes.end() - start;
+    const auto x = Eigen::ArrayXd::Map(nodes.data() + first, count);
+    factors.head(count) =
+        LogFactors(tail,
+                   (((x - anchor.centre) * (sign / anchor.spread)).min(1e30) - tail.start).max(0))
+            .cast<float>();
+    kernels::BestSimd().exp(factors.data(), count);
+    for (Eigen::Index i = 0; i < count; ++i) density[first + i] *= factors[i];
   }
-  Eigen::ArrayXf factors = logs.cast<float>();
-  kernels::BestSimd().exp(factors.data(), factors.size());
-  Eigen::ArrayXd::Map(density.data(), x.size()) *= factors.cast<double>();
-  return WithDensity(p, p.nodes(), std::move(density));
+  return WithDensity(p, nodes, std::move(density));
 }
 
 TailBalance FitTailBalance(
