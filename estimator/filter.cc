@@ -84,19 +84,29 @@ MatrixXd Conditioned(const MatrixXd& columns, const Observation& observation, Ra
   const auto members = static_cast<double>(h.size());
   const LikelihoodTable likelihood(observation, s.mean[last], sign * s.deviation[last]);
   const double inflation = likelihood.Inflation(kInflationOdds / members);
-  const operators::Univariate prior = EnsembleMarginal(h);
-  const operators::Univariate posterior = likelihood.Posterior(prior, inflation);
-  const ArrayXd moved =
-      h.unaryExpr([&](double t) { return posterior.Quantile(prior.Cdf(t)) / inflation; });
 
   const RowVectorXd slopes = h.matrix().transpose() * s.values / members;
   const Components residuals(s.values - h.matrix() * slopes);
-  MatrixXd shifts(h.size(), residuals.scores.cols());
-  ArrayXd signs(shifts.cols());
+  const Index count = residuals.scores.cols();
+  ArrayXd signs(count);
   for (double& own : signs) own = random.Sign();
-  ParallelFor(shifts.cols(), [&](Index c) {
-    const ArrayXd r = signs[c] * residuals.scores.col(c);
-    shifts.col(c) = signs[c] * (Transported(r, h, moved) - r);
+  const auto residual = [&](Index c) { return ArrayXd(signs[c] * residuals.scores.col(c)); };
+  // No pass of the operator needs another's answer, so all go side by side.
+  ArrayXd moved;
+  std::vector<LogDensitySpline> conditionals(count);
+  ParallelFor(1 + count, [&](Index job) {
+    if (job > 0) {
+      conditionals[job - 1] = EnsembleConditional(residual(job - 1), h);
+      return;
+    }
+    const operators::Univariate prior = EnsembleMarginal(h);
+    const operators::Univariate posterior = likelihood.Posterior(prior, inflation);
+    moved = h.unaryExpr([&](double t) { return posterior.Quantile(prior.Cdf(t)) / inflation; });
+  });
+  MatrixXd shifts(h.size(), count);
+  ParallelFor(count, [&](Index c) {
+    const ArrayXd r = residual(c);
+    shifts.col(c) = signs[c] * (Transported(conditionals[c], r, h, moved) - r);
   });
   s.values += (moved - h).matrix() * slopes + shifts * residuals.loadings;
   s.values *= inflation;

@@ -11,6 +11,7 @@ condop_library(
         "//estimator/operator:tasks",
     ],
     deps = [
+        "//estimator/operator:log_density_spline",
         "//operators:univariate",
         "@deps//:eigen",
     ],

@@ -4,12 +4,11 @@
 #include "estimator/operator/tasks.h"
 
 namespace condop::estimator {
-namespace {
 
 using Eigen::ArrayXd;
 using operators::Univariate;
 
-LogDensitySpline Fit(const ArrayXd& x, const ArrayXd& given) {
+LogDensitySpline EnsembleConditional(const ArrayXd& x, const ArrayXd& given) {
   const Pretrained model = Pretrained::Shipped(1).Quick();
   const Samples rows = Canonical({{x.begin(), x.end()}, {std::vector(given.begin(), given.end())}});
   const std::array<int, 1> levels = {};
@@ -17,13 +16,13 @@ LogDensitySpline Fit(const ArrayXd& x, const ArrayXd& given) {
       {rows.target, {}, rows, GivenWarps(rows, levels), model.feature_spec(), /*finest=*/1}, model);
 }
 
-}  // namespace
+Univariate EnsembleMarginal(const ArrayXd& x) {
+  return EnsembleConditional(x, ArrayXd::Zero(x.size())).At({});
+}
 
-Univariate EnsembleMarginal(const ArrayXd& x) { return Fit(x, ArrayXd::Zero(x.size())).At({}); }
-
-ArrayXd Transported(const ArrayXd& x, const ArrayXd& from, const ArrayXd& to) {
-  const LogDensitySpline spline = Fit(x, from);
-  const SplineScorer scorer(spline);
+ArrayXd Transported(const LogDensitySpline& conditional, const ArrayXd& x, const ArrayXd& from,
+                    const ArrayXd& to) {
+  const SplineScorer scorer(conditional);
   const ArrayXd even = ArrayXd::LinSpaced(scorer.Density({}).size(), 0, 1);
   const std::vector<double> nodes(even.begin(), even.end());
   const auto warped = [&](double given) {
@@ -31,8 +30,8 @@ ArrayXd Transported(const ArrayXd& x, const ArrayXd& from, const ArrayXd& to) {
     return Univariate(nodes, {density.begin(), density.end()});
   };
   return ArrayXd::NullaryExpr(x.size(), [&](Eigen::Index i) {
-    const double level = warped(from[i]).Cdf(spline.WarpedTarget(x[i]));
-    return spline.UnwarpedTarget(warped(to[i]).Quantile(level));
+    const double level = warped(from[i]).Cdf(conditional.WarpedTarget(x[i]));
+    return conditional.UnwarpedTarget(warped(to[i]).Quantile(level));
   });
 }
 

@@ -18,6 +18,8 @@ condop_library(
     implementation_deps = [
         ":plug_in",
         "//base:error",
+        "//base:parallel",
+        "//neural/kernels:simd",
     ],
     deps = [
         ":binning",

@@ -6,7 +6,9 @@
 #include <limits>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "estimator/features/plug_in.h"
+#include "neural/kernels/simd.h"
 
 namespace condop::estimator {
 namespace {
@@ -80,6 +82,12 @@ std::vector<std::string> ChannelNames(const FeatureSpec& spec) {
 
 ArrayXd Edges(const Warp& warp, Index cells) {
   return ArrayXd::Map(Cells(warp, cells).edges().data(), cells + 1);
+}
+
+ArrayXXf LogOfOnePlus(ArrayXXf values) {
+  values += 1;
+  kernels::BestSimd().log(values.data(), values.size());
+  return values;
 }
 
 // The same trend in the target's own units, where noise is more often additive.
@@ -156,28 +164,35 @@ io::FloatArray OperatorInput(const BinnedSamples& binned, const FeatureSpec& spe
     return Bandwidths{h.target * shrink, h.given * shrink, h.second * shrink};
   };
 
-  std::vector<ArrayXXf> channels;
-  for (Bandwidths h : smoothing.plug_ins) {
-    h = shrunk(h);
-    h.reflect = spec.version >= 2;
-    channels.push_back(LogPlugIn(counts, second, h));
-  }
   const ArrayXd warped = ArrayXd::LinSpaced(targets + 1, 0, 1);
   const Trend wide = FitTrend(counts, second, smoothing.wide_trend * shrink);
-  for (const Aligned& aligned :
-       {Aligned(counts, warped, FitTrend(counts, second, smoothing.narrow_trend * shrink)),
-        Aligned(counts, warped, wide),
-        Aligned(counts, Edges(binned.target, targets), Unwarp(wide, binned.target))}) {
-    for (const Bandwidths h : smoothing.aligned)
-      channels.push_back(aligned.LogPlugIn(second, shrunk(h)));
-  }
+  const std::size_t plain = smoothing.plug_ins.size();
+  std::vector<ArrayXXf> channels(plain + 3 * smoothing.aligned.size());
+  ParallelFor(4, [&](std::size_t frame) {
+    if (frame == 3) {
+      for (std::size_t k = 0; k < plain; ++k) {
+        Bandwidths h = shrunk(smoothing.plug_ins[k]);
+        h.reflect = spec.version >= 2;
+        channels[k] = LogPlugIn(counts, second, h);
+      }
+      return;
+    }
+    const Aligned aligned =
+        frame == 0
+            ? Aligned(counts, warped, FitTrend(counts, second, smoothing.narrow_trend * shrink))
+        : frame == 1 ? Aligned(counts, warped, wide)
+                     : Aligned(counts, Edges(binned.target, targets), Unwarp(wide, binned.target));
+    for (std::size_t k = plain + frame * smoothing.aligned.size();
+         const Bandwidths h : smoothing.aligned)
+      channels[k++] = aligned.LogPlugIn(second, shrunk(h));
+  });
 
-  channels.emplace_back(counts.log1p());
+  channels.push_back(LogOfOnePlus(counts));
   const ArrayXd middles = (warped.head(targets) + warped.tail(targets)) / 2;
   const Eigen::ArrayXXd z =
       (middles.replicate(1, givens).rowwise() - wide.centre.transpose()).rowwise() /
       wide.spread.transpose();
-  channels.emplace_back((z.square() / 4).cast<float>().log1p());
+  channels.push_back(LogOfOnePlus((z.square() / 4).cast<float>()));
   channels.emplace_back((wide.spread / 0.1).log().cast<float>().transpose().replicate(targets, 1));
   channels.emplace_back(
       ArrayXXf::Constant(targets, givens, static_cast<float>(std::log(rows / 500) / 2)));

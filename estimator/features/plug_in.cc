@@ -126,7 +126,9 @@ ArrayXXf LogNormalFit(const ArrayXXf& counts, const ArrayXd& edges,
                               .log()
                               .cast<float>();
   const ArrayXXf logs = (squares / (-2 * variance)).max(-1e6).cast<float>().colwise() + offsets;
-  return logs.max(-5) - (1 + (-5 - logs).max(0)).log();
+  ArrayXXf beyond = 1 + (-5 - logs).max(0);
+  kernels::BestSimd().log(beyond.data(), beyond.size());
+  return logs.max(-5) - beyond;
 }
 
 Trend FitTrend(const ArrayXXf& counts, Index second, float bandwidth) {
