@@ -361,6 +361,26 @@ TEST_CASE("A bad exposure is refused by its cause") {
   }
 }
 
+TEST_CASE("predict reads every block of a long pipe as the whole of it shows") {
+  // Only the last row shows that the commas are decimal marks, or is wrong.
+  std::string rows = "hour\tnote\n";
+  for (int i = 0; i < 20'000; ++i) rows += fmt::format("8,{:03}\t{:1000}\n", 100 + i % 7, i);
+  const auto predict = [&](const char* last) {
+    io::WriteFile(ScratchPath("long.tsv"), rows + last);
+    return testing::Shell(
+        fmt::format(R"(cat long.tsv | "$ROOT"/cli/condop predict {} --rows -)", kTrips));
+  };
+  const Outcome whole = predict("0,5\tlast\n");
+  const std::vector<double> hours = Column(whole, "hour");
+  REQUIRE(hours.size() == 20'001);
+  CHECK((hours[0] == 8.1 && hours[19'999] == 8.1 && hours[20'000] == 0.5));
+  const std::vector<double> means = Column(whole, "mean");
+  CHECK(means[19'999] == means[0]);
+  const Outcome refused = predict("late\tlast\n");
+  CHECK((refused.status == 2 && refused.out.empty()));
+  CHECK(String(refused.err) == Contains("line 20002"));
+}
+
 TEST_CASE("The archive holds a program that runs by itself") {
   const Outcome outcome = testing::Shell(
       R"(tar -xf "$ROOT"/cli/condop-linux-x86_64.tar.gz && cat condop/NOTICE && env -i condop/condop --version)");

@@ -23,7 +23,7 @@ struct TableOptions {
   std::map<std::string, Content> contents;  // By the names above; numbers by default.
   // Lists of names to use in place of `required`, if the file has them.
   std::vector<std::vector<std::string>> alternatives;
-  // Whether ForEachRow will be called. A pipe must then be held in memory.
+  // Whether ForEachRow will be called. A long pipe is then copied to a temporary file.
   bool revisit = false;
   char decimal = 0;  // As in table::Spelling.
 };

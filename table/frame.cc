@@ -35,14 +35,16 @@ class ColumnReader {
     const bool declared =
         request.content == Content::kText || (request.content == Content::kEither && raw.category);
     if (declared && raw.tags.empty()) SpellValues();
-    for (const Text& text : raw.texts) {
-      Cell& cell = cells_.emplace_back(ParseCell(text.text));
+    const auto observed = [&](const Text& text) {
+      Cell cell = ParseCell(text.text);
       if (std::ranges::contains(spelling.missing, text.text) ||
           (cell.form >= Form::kTime && !cell.ambiguous && IsMissing(cell.value)))
         cell.form = Form::kEmpty;
       Observe(cell, text);
-    }
-    for (const Text& text : raw.specimens) Observe(ParseCell(text.text), text);
+      return cell;
+    };
+    for (const Text& text : raw.texts) cells_.push_back(observed(text));
+    for (const Text& text : raw.specimens) observed(text);
     category_ = declared || (request.content == Content::kEither && LooksLikeCategory());
     if (!category_) CheckValues();
   }

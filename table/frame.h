@@ -1,4 +1,4 @@
-// Named columns of any origin, and the rules that give them their types. docs/formats.md
+// Named columns of any origin, and the rules that give them their types. docs/reference/formats.md
 // states those rules for users.
 #pragma once
 

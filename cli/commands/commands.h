@@ -1,4 +1,4 @@
-// The subcommands; docs/commands.md describes them.
+// The subcommands; docs/reference/commands.md describes them.
 #pragma once
 
 #include "cli/arguments.h"

@@ -1,4 +1,5 @@
 #include <ranges>
+#include <utility>
 
 #include "cli/commands/commands.h"
 #include "cli/input/model.h"
@@ -11,7 +12,6 @@ namespace {
 
 using estimator::Answer;
 using estimator::JointModel;
-using estimator::JointRows;
 
 void WriteAtTarget(const Answer& answer, double x, bool bands, io::CsvWriter& line) {
   for (const double value : {answer.Pdf(x), answer.Mass(x), answer.Cdf(x)}) line.Number(value);
@@ -32,12 +32,11 @@ std::vector<std::string> ColumnsOfTarget(const SummarySpec& spec, bool observed,
   return names;
 }
 
-std::vector<std::string> Lines(const JointModel& model, const SummarySpec& spec,
-                               const JointRows& rows, bool z_score, const RowBlock& block) {
+std::vector<std::string> Lines(const JointModel& model, const SummarySpec& spec, bool z_score,
+                               const RowBlock& block) {
   std::vector<std::string> lines = block.cells;
-  const estimator::Queries given = rows.given.Slice(block.first, lines.size());
-  const std::optional<estimator::Queries> targets =
-      rows.targets.transform([&](const auto& all) { return all.Slice(block.first, lines.size()); });
+  const estimator::Queries& given = block.rows.given;
+  const std::optional<estimator::Queries>& targets = block.rows.targets;
   for (int k = 0; k < model.size(); ++k) {
     model.Marginal(k).ForEachAnswer(
         given, spec.bands, [&](const Answer& answer, std::span<const std::size_t> alike) {
@@ -72,29 +71,30 @@ void RunPredict(const Arguments& arguments) {
   grid.Accept(model);
   NoteTargets(model);
   const RowsFile file(arguments, model, /*keep_target=*/true);
-  const JointRows& rows = file.rows();
   const bool several = model.size() > 1;
-  const bool z_score = rows.targets && (several || !file.Has("z_score"));
-  if (rows.targets && !z_score)
+  const bool z_score = file.has_targets() && (several || !file.Has("z_score"));
+  if (file.has_targets() && !z_score)
     Note("the rows have a column z_score of their own, so none is added");
   std::vector<std::string> added = {"status"};
   for (const std::string& target : model.TargetNames()) {
-    for (const std::string& name : ColumnsOfTarget(spec, rows.targets.has_value(), z_score))
+    for (const std::string& name : ColumnsOfTarget(spec, file.has_targets(), z_score))
       added.push_back(several ? target + "_" + name : name);
   }
-  if (several && rows.targets) added.emplace_back("log_likelihood");
-  const std::string header = file.Header(added);
+  if (several && file.has_targets()) added.emplace_back("log_likelihood");
+  std::string header = file.Header(added);
 
   if (grid.wanted()) {
     std::vector<Query> queries;
-    for (std::size_t i = 0; i < rows.given.size(); ++i)
-      queries.push_back(QueryAt(model.first().schema(), rows.given[i]));
+    file.ForEachBlock([&](const RowBlock& block) {
+      for (std::size_t i = 0; i < block.cells.size(); ++i)
+        queries.push_back(QueryAt(model.first().schema(), block.rows.given[i]));
+    });
     grid.Write(model.first(), spec, queries);
   }
   file.ForEachBlock([&](const RowBlock& block) {
-    const std::vector<std::string> lines = Lines(model, spec, rows, z_score, block);
+    const std::vector<std::string> lines = Lines(model, spec, z_score, block);
     // Only now, so that a refusal leaves no output.
-    if (block.first == 0) Print(header);
+    Print(std::exchange(header, {}));
     for (const std::string& line : lines) Print(line);
   });
 }

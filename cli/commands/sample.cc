@@ -68,8 +68,7 @@ void RunSample(const Arguments& arguments) {
   const RowsFile file(arguments, model, /*keep_target=*/false);
   Print(file.Header(added));
   file.ForEachBlock([&](const RowBlock& block) {
-    PrintDraws(model, file.rows().given.Slice(block.first, block.cells.size()), block.cells, count,
-               random);
+    PrintDraws(model, block.rows.given, block.cells, count, random);
   });
 }
 

@@ -19,13 +19,6 @@ using estimator::JointModel;
 using estimator::JointOptions;
 using estimator::TableModel;
 
-void NoteRowNames(const io::TableFile& file) {
-  if (file.row_names())
-    Note(fmt::format(
-        "the header of {} is one cell short, so each row's first cell is taken as its name",
-        file.name()));
-}
-
 JointModel Load(const Arguments& a) {
   JointModel model = [&] {
     try {
@@ -143,6 +136,13 @@ void NoteTargets(const JointModel& model) {
 table::Spelling SpellingOf(const Arguments& arguments) {
   return {arguments.missing,
           WithContext("--decimal", [&] { return table::DecimalNamed(arguments.decimal); })};
+}
+
+void NoteRowNames(const io::TableFile& file) {
+  if (file.row_names())
+    Note(fmt::format(
+        "the header of {} is one cell short, so each row's first cell is taken as its name",
+        file.name()));
 }
 
 table::Frame ReadFrame(const io::TableFile& file, const std::vector<std::string>& optional) {

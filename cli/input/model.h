@@ -16,6 +16,8 @@ void NoteTargets(const estimator::JointModel& model);
 // Of --missing and --decimal.
 [[nodiscard]] table::Spelling SpellingOf(const Arguments& arguments);
 
+void NoteRowNames(const io::TableFile& file);
+
 // Its required columns and those of `optional` that it has, with a note on any row names.
 [[nodiscard]] table::Frame ReadFrame(const io::TableFile& file,
                                      const std::vector<std::string>& optional = {});

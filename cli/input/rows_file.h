@@ -1,7 +1,10 @@
-// The table of --rows, whose cells `predict` and `sample` repeat beside their answers.
+// The table of --rows, whose cells `predict` and `sample` repeat beside their answers. It is
+// read twice, to check it all before any answer, and never held in memory.
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,10 +14,10 @@
 
 namespace condop::cli {
 
-// Consecutive rows, each as CSV without its line ending.
+// Consecutive rows.
 struct RowBlock {
-  std::size_t first = 0;
-  std::vector<std::string> cells;
+  std::vector<std::string> cells;  // Of each, as CSV without its line ending.
+  estimator::JointRows rows;
 };
 
 class RowsFile {
@@ -22,26 +25,31 @@ class RowsFile {
   // Without `keep_target`, the targets' columns are neither read nor repeated.
   RowsFile(const Arguments& arguments, const estimator::JointModel& model, bool keep_target);
 
-  [[nodiscard]] const estimator::JointRows& rows() const { return rows_; }
+  [[nodiscard]] bool has_targets() const { return has_targets_; }
 
   [[nodiscard]] bool Has(const std::string& column) const;
 
   // The header line: the table's own names, then `added`. Refuses a clash.
   [[nodiscard]] std::string Header(const std::vector<std::string>& added) const;
 
-  // In order, a bounded number of rows at a time.
+  // In order, a bounded number of rows at a time. There is at least one block.
   void ForEachBlock(const std::function<void(const RowBlock&)>& visit) const;
 
  private:
-  // A column that is repeated. If it was read as numbers, they start at `values`.
+  // A column that is repeated, and its place among the givens or targets if it is read as numbers.
   struct Kept {
     std::size_t index;
-    const double* values = nullptr;
-    std::size_t stride = 1;
+    std::optional<std::size_t> given;
+    std::optional<std::size_t> target;
   };
 
+  [[nodiscard]] RowBlock Block(table::Frame frame, std::span<const std::string> cells) const;
+
+  estimator::JointModel model_;
+  table::Spelling spelling_;
   io::TableFile file_;
-  estimator::JointRows rows_;
+  table::Frame survey_;
+  bool has_targets_ = false;
   std::vector<Kept> kept_;
 };
 

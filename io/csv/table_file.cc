@@ -1,6 +1,10 @@
 #include "io/csv/table_file.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -35,16 +39,32 @@ TableHeader ChooseHeader(std::string_view text,
   return FindHeader(text, choices.back());
 }
 
+// `piece` and the rest of the pipe, in a file that has no name, and so cannot be left behind.
+InputFile Spooled(std::string piece, InputFile& pipe, const std::string& name) {
+  const std::filesystem::path folder = std::filesystem::temp_directory_path();
+  const auto check = [&](bool succeeded) {
+    Require(succeeded, "cannot keep {} in {}: {}; set TMPDIR, or name a file", name,
+            folder.string(), std::strerror(errno));
+  };
+  std::string path = folder / "condop-XXXXXX";
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> copy(fdopen(mkstemp(path.data()), "wb"),
+                                                             std::fclose);
+  check(copy != nullptr && std::remove(path.c_str()) == 0);
+  for (bool more = true; !piece.empty(); more = more && pipe.AppendTo(piece, kPieceBytes)) {
+    check(std::fwrite(piece.data(), 1, piece.size(), copy.get()) == piece.size());
+    piece.clear();
+  }
+  check(std::fflush(copy.get()) == 0);
+  return InputFile(fmt::format("/proc/self/fd/{}", fileno(copy.get())));
+}
+
 }  // namespace
 
 TableFile::TableFile(const std::filesystem::path& path,
                      const std::vector<std::vector<std::string>>& choices, bool revisit)
     : name_(DisplayName(path)), file_(path) {
-  if (revisit && !file_.size()) {
-    head_ = file_.ReadRest();
-  } else {
-    longer_ = file_.AppendTo(head_, kMaxHeaderBytes + kPieceBytes);
-  }
+  longer_ = file_.AppendTo(head_, kMaxHeaderBytes + kPieceBytes);
+  if (revisit && longer_ && !file_.size()) file_ = Spooled(head_, file_, name_);
   WithContext(name_, [&] {
     std::size_t choice = 0;
     TableHeader header = ChooseHeader(CheckedText(head_), choices, choice);
@@ -57,21 +77,27 @@ TableFile::TableFile(const std::filesystem::path& path,
   });
 }
 
-table::Frame TableFile::Read(const std::vector<std::string>& optional) const {
-  return WithContext(name_, [&] {
-    std::vector<std::size_t> indices;
-    for (const bool required : {true, false}) {
-      for (const std::string& wanted : required ? required_ : optional) {
-        const std::optional<std::size_t> index = table::FindColumn(names_, wanted);
-        if (!index) continue;
-        const bool taken = std::ranges::contains(indices, *index);
-        Require(!(taken && required), "the column {:?} is asked for twice", names_[*index]);
-        if (taken) continue;
-        indices.push_back(*index);
-      }
+std::vector<std::size_t> TableFile::Indices(const std::vector<std::string>& optional) const {
+  std::vector<std::size_t> indices;
+  for (const bool required : {true, false}) {
+    for (const std::string& wanted : required ? required_ : optional) {
+      const std::optional<std::size_t> index = table::FindColumn(names_, wanted);
+      if (!index) continue;
+      const bool taken = std::ranges::contains(indices, *index);
+      Require(!(taken && required), "the column {:?} is asked for twice", names_[*index]);
+      if (taken) continue;
+      indices.push_back(*index);
     }
-    return ReadAt(indices);
-  });
+  }
+  return indices;
+}
+
+table::Frame TableFile::Read(const std::vector<std::string>& optional) const {
+  return WithContext(name_, [&] { return ReadAt(Indices(optional)); });
+}
+
+table::Frame TableFile::Survey(const std::vector<std::string>& optional) const {
+  return WithContext(name_, [&] { return ReadAt(Indices(optional), /*keep_values=*/false); });
 }
 
 table::Frame TableFile::ReadAll(std::size_t most) const {
@@ -84,14 +110,21 @@ table::Frame TableFile::ReadAll(std::size_t most) const {
   });
 }
 
-table::Frame TableFile::ReadAt(const std::vector<std::size_t>& indices) const {
+table::Frame TableFile::ReadAt(const std::vector<std::size_t>& indices, bool keep_values) const {
+  constexpr std::size_t kJudgedRowNames = 1 << 20;
   table::Frame frame{.origin = {name_, table::Origin::Kind::kFile, separator_ == ';'}};
   for (const std::size_t index : indices) frame.columns.emplace_back(names_[index]);
   std::vector<std::size_t> row_names;
   ForEachRow([&](std::span<const std::string_view> cells, std::int64_t line) {
-    if (row_names_) row_names.push_back(std::hash<std::string_view>()(cells[0]));
-    for (std::size_t c = 0; c < indices.size(); ++c)
-      frame.columns[c].Add(Unescaped(cells[indices[c]]), line);
+    if (row_names_ && row_names.size() < kJudgedRowNames)
+      row_names.push_back(std::hash<std::string_view>()(cells[0]));
+    for (std::size_t c = 0; c < indices.size(); ++c) {
+      table::RawColumn& column = frame.columns[c];
+      column.Add(Unescaped(cells[indices[c]]), line);
+      if (keep_values) continue;
+      column.values.clear();
+      column.tags.clear();
+    }
   });
   std::ranges::sort(row_names);
   Require(std::ranges::adjacent_find(row_names) == row_names.end(),

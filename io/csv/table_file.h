@@ -1,6 +1,7 @@
 // A delimited text file, as people and spreadsheets save it. It is read in pieces, so memory
 // follows the columns that are asked for.
-// docs/formats.md lists what is accepted. Every refusal names the file, and the line if any.
+// docs/reference/formats.md lists what is accepted. Every refusal names the file, and the line if
+// any.
 #pragma once
 
 #include <filesystem>
@@ -23,7 +24,8 @@ class TableFile {
   using Visit = std::function<void(std::span<const std::string_view> cells, std::int64_t line)>;
 
   // Finds the header by the first list of names that the file has, and refuses by the last.
-  // "-" is standard input. With `revisit` the rows can be read twice, and a pipe is held in memory.
+  // "-" is standard input. With `revisit` the rows can be read again, and a long pipe is copied to
+  // a temporary file.
   TableFile(const std::filesystem::path& path, const std::vector<std::vector<std::string>>& choices,
             bool revisit = false);
 
@@ -38,6 +40,10 @@ class TableFile {
   // The required columns, and those of `optional` that exist.
   [[nodiscard]] table::Frame Read(const std::vector<std::string>& optional = {}) const;
 
+  // Likewise, but with no values, and so in bounded memory. The columns keep what they learned of
+  // the cells, so any rows that are added to a copy are read as the whole file would be.
+  [[nodiscard]] table::Frame Survey(const std::vector<std::string>& optional) const;
+
   // Every column. Refuses more than `most`.
   [[nodiscard]] table::Frame ReadAll(std::size_t most) const;
 
@@ -45,7 +51,9 @@ class TableFile {
   void ForEachRow(const Visit& visit) const;
 
  private:
-  [[nodiscard]] table::Frame ReadAt(const std::vector<std::size_t>& indices) const;
+  [[nodiscard]] std::vector<std::size_t> Indices(const std::vector<std::string>& optional) const;
+  [[nodiscard]] table::Frame ReadAt(const std::vector<std::size_t>& indices,
+                                    bool keep_values = true) const;
   void ForEachRecord(const std::function<void(const RecordReader&)>& visit) const;
 
   std::string name_;
