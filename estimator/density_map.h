@@ -37,7 +37,7 @@ struct DensityMap {
 
 // `conditional` is empty where nothing supports an answer. It is called from several threads.
 [[nodiscard]] DensityMap MapConditional(
-    plot::Scale given, plot::Scale target, std::vector<double> levels,
+    const plot::Scale& given, plot::Scale target, std::vector<double> levels,
     const std::function<std::optional<operators::Univariate>(double given)>& conditional);
 
 // Along the given `axis`, with any other at its value in `held`. With two givens the dots are
@@ -52,6 +52,9 @@ struct DensityMap {
 // Up to twelve of many givens, foremost first, each with its permutation importance in nats: the
 // rise of the networks' out-of-fold loss when it is shuffled.
 [[nodiscard]] std::vector<std::pair<std::string, double>> Importances(const TableModel& model);
+
+// On a logarithmic scale, densities are those of log10 x.
+[[nodiscard]] std::string DensityLabel(const plot::Scale& target);
 
 // Whether it takes whole numbers, and so few on this scale that each fills a cell.
 [[nodiscard]] bool ShowsEachValue(const operators::Univariate& distribution,

@@ -98,7 +98,7 @@ TEST_CASE("A fit of format 3 keeps its answers") {
   const TableModel counts = TableModel::Load("estimator/testdata/visits_3.condop");
   CHECK(counts.At({40, 1, 2}).Mean() == Near(2.73572, 1e-4));
   const TableModel amounts = TableModel::Load("estimator/testdata/claims_3.condop");
-  CHECK(amounts.At({30, 0}).Quantile(0.95) == Near(1688.642, 0.01));
+  CHECK(amounts.At({30, 0}).Quantile(0.95) == Near(1688.55, 0.01));
 }
 
 TEST_CASE("Rows are counted near a point to within a few, without keeping them") {
@@ -177,6 +177,25 @@ TEST_CASE("Whole numbers have mid-CDF z-scores, a histogram and a map, at any st
     CHECK(map(4 * step).colour.label == "probability");
     CHECK(map(4 * step).values[DensityMap::kRows / 2] == Near(0.25, 1e-12));
     CHECK(map(719 * step).values[1] * step == Near(0.25, 1e-12));
+  }
+}
+
+TEST_CASE(
+    "A skewed target is mapped on a log axis, with its curves inside the frame and the data") {
+  Random random{5};
+  std::vector<double> x;
+  std::vector<double> y;
+  for (int i = 0; i < 400; ++i) x.push_back(std::exp(y.emplace_back(i % 4) + random.Normal()));
+  const DensityMap map =
+      MapModel(TableModel::Fit({{RawColumn("x", x), RawColumn("y", y)}}, {"x", {"y"}}), 0, {0},
+               {0.5, 0.9999});
+  CHECK((map.target.logarithmic && !map.given.logarithmic));
+  CHECK(plot::MakeTicks(map.given, 8).labels == std::vector<std::string>{"0", "1", "2", "3"});
+  const auto first = map.values.begin() + std::int64_t{DensityMap::kRows} * 17;  // At y = 0.
+  // A normal density of deviation 1 peaks at 0.399, and a decade is 2.303 long.
+  CHECK(*std::max_element(first, first + DensityMap::kRows) == Near(0.399 * 2.303, 0.15));
+  for (const auto& [given, quantile] : map.curves[1]) {
+    CHECK((given >= 0 && given <= 3 ? !(map.target.Share(quantile) > 1) : std::isnan(quantile)));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cli/output/report.h"
 #include "densities/sample_statistics.h"
@@ -23,7 +24,8 @@ plot::Scale ScaleOf(const std::string& name, std::vector<double> draws) {
   const double lower = densities::SortedQuantile(draws, 0.002);
   const double upper = densities::SortedQuantile(draws, 0.998);
   const double margin = upper > lower ? (upper - lower) / 20 : std::max(1.0, std::abs(lower));
-  return {name, lower - margin, upper + margin};
+  const bool whole = std::ranges::all_of(draws, [](double x) { return x == std::round(x); });
+  return {.label = name, .lower = lower - margin, .upper = upper + margin, .whole = whole};
 }
 
 plot::Panel Histogram(const plot::Scale& scale, const std::vector<double>& draws) {

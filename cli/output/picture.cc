@@ -32,7 +32,8 @@ std::vector<plot::Series> QuantileCurves(const std::vector<double>& levels) {
   for (const double level : levels) {
     curves.push_back(level == 0.5 ? plot::Series{Style::kLine, {}, kInk, 1.4, "median"}
                                   : plot::Series{Style::kDashed, {}, kInk, 1});
-    if (level != 0.5) outer.push_back(fmt::format("{:g}%", 100 * level));
+    curves.back().tag = fmt::format("{:g}%", 100 * level);
+    if (level != 0.5) outer.push_back(curves.back().tag);
   }
   if (!outer.empty()) {
     std::ranges::find(curves, Style::kDashed, &plot::Series::style)->label =
@@ -63,10 +64,11 @@ plot::Panel DensityPanel(const Picture& picture, std::size_t index) {
 }
 
 // The band about the curve's `height`, or else all below it.
-operators::Interval Shading(const estimator::Answer& answer, double x, double height) {
+operators::Interval Shading(const estimator::Answer& answer, double x, double height,
+                            bool logarithmic) {
   if (!answer.band) return {0, height};
   const auto [lower, upper] = answer.HeightBand(x);
-  if (!answer.distribution->whole()) return {lower, upper};
+  if (!answer.distribution->whole() && !logarithmic) return {lower, upper};
   const double scale = answer.Height(x) > 0 ? height / answer.Height(x) : 0;
   return {scale * lower, scale * upper};
 }
@@ -97,14 +99,14 @@ void AddSlice(const Slice& slice, std::size_t index, double offset, plot::Panel&
   }
   if (!each && !distribution.atoms().empty()) {
     const auto [value, mass] = std::ranges::max(distribution.atoms(), {}, &operators::Atom::mass);
-    line.label += fmt::format(", with {:.0f}% at {}", 100 * mass, value);
+    line.label += fmt::format(", with {:.3g}% at {}", 100 * mass, value);
   }
   const std::vector<double> densities = estimator::CellDensities(distribution, panel.x);
   plot::Series area{Style::kArea, {}, plot::Palette(index, slice.answer.band ? 0.2 : 0.08)};
   std::vector<plot::Point> below;
   for (int i = 0; i < kRows; ++i) {
-    const double x = std::lerp(panel.x.lower, panel.x.upper, (i + 0.5) / kRows);
-    const auto [lower, upper] = Shading(slice.answer, x, densities[i]);
+    const double x = panel.x.At((i + 0.5) / kRows);
+    const auto [lower, upper] = Shading(slice.answer, x, densities[i], panel.x.logarithmic);
     line.points.push_back({x, densities[i]});
     area.points.push_back({x, upper});
     below.push_back({x, lower});
@@ -119,7 +121,7 @@ plot::Panel SlicePanel(const Picture& picture) {
   const DensityMap& map = picture.maps[0];
   plot::Panel panel{map.held.empty() ? "Slices at values of " + map.given.label : "Slices",
                     map.target,
-                    {"conditional density", 0, 0}};
+                    {estimator::DensityLabel(map.target), 0, 0}};
   std::vector<plot::Series> lines;
   for (std::size_t s = 0; s < picture.slices.size(); ++s) {
     const double place =

@@ -22,6 +22,13 @@ std::vector<std::string> Header(const Report& report) {
   return names;
 }
 
+// With three decimals, or as many more as tell it from 0 and from 1.
+std::string Probability(double p) {
+  if (p > 0 && p < 0.01) return fmt::format("{:.2g}", p);
+  const double rest = std::clamp(1 - p, 1e-9, 1.0);
+  return fmt::format("{:.{}f}", p, p < 1 ? std::max(3, static_cast<int>(1 - std::log10(rest))) : 3);
+}
+
 // A line for each value, and a column for each row of the report.
 std::string MassTable(const Report& report) {
   if (report.point_masses.empty()) return "";
@@ -34,9 +41,10 @@ std::string MassTable(const Report& report) {
                                  (row.given.size() > 1 ? ", " + Plain(row.given[1]) : ""));
     for (std::size_t k = 0; k < row.masses.size(); ++k) {
       const auto [mass, band] = row.masses[k];
-      lines[1 + k].push_back(
-          fmt::format("{:.3f}", mass) +
-          (report.spec.bands ? fmt::format(" [{:.3f}, {:.3f}]", band.lower, band.upper) : ""));
+      lines[1 + k].push_back(Probability(mass) +
+                             (report.spec.bands ? fmt::format(" [{}, {}]", Probability(band.lower),
+                                                              Probability(band.upper))
+                                                : ""));
     }
   }
   return "\nThe probability of each point mass:\n\n" + io::AlignColumns(lines);

@@ -72,6 +72,7 @@ class Layout {
     right_ = frame_.right() + 20;
     if (panel.heatmap) DrawHeatmap(*panel.heatmap);
     for (const Series& series : panel.series) DrawSeries(series, panel);
+    DrawTags(panel);
     DrawAxes(panel, y_ticks);
     DrawLegend(panel);
   }
@@ -152,6 +153,36 @@ class Layout {
       }
     }
     Mark(series, std::move(run), frame_);
+  }
+
+  // Each stands above its line's end, and is raised or lowered clear of the others.
+  void DrawTags(const Panel& panel) {
+    std::vector<Text> tags;
+    for (const Series& series : panel.series) {
+      const auto last = std::ranges::find_last_if(series.points, [&](Point p) {
+        return std::abs(panel.x.Share(p.x) - 0.5) <= 0.5 &&
+               std::abs(panel.y.Share(p.y) - 0.5) <= 0.5;
+      });
+      if (series.tag.empty() || last.empty()) continue;
+      const double right = frame_.left + frame_.width * panel.x.Share(last[0].x);
+      tags.push_back({series.tag,
+                      {std::max(right - 1, frame_.left + TextWidth(series.tag, kTickSize) + 2),
+                       frame_.bottom() - kHeight * panel.y.Share(last[0].y) - 3},
+                      kTickSize,
+                      1});
+    }
+    std::ranges::stable_sort(tags, std::greater(), [](const Text& tag) { return tag.at.y; });
+    for (std::size_t k = 1; k < tags.size(); ++k)
+      tags[k].at.y = std::min(tags[k].at.y, tags[k - 1].at.y - kTickSize);
+    for (double highest = top_; Text& tag : std::views::reverse(tags)) {
+      highest = tag.at.y = std::max(tag.at.y, highest + kTickSize);
+      const double left = tag.at.x - TextWidth(tag.text, tag.size);
+      const double top = tag.at.y - 0.85 * kTickSize;
+      Put(Polygon{{{left, top}, {tag.at.x, top}, {tag.at.x, tag.at.y + 1}, {left, tag.at.y + 1}},
+                  {0xFFFFFF, 0.75}},
+          frame_);
+      Put(std::move(tag), frame_);
+    }
   }
 
   void DrawAxes(const Panel& panel, const Ticks& y_ticks) {

@@ -20,6 +20,7 @@ struct Series {
   Colour colour;
   double size = 1.3;  // A line's width or a dot's radius.
   std::string label;  // For the legend, unless empty.
+  std::string tag;    // Written beside a line's last point, unless empty.
 };
 
 // Fills its panel. The colour scale is a square root, which keeps low values visible.

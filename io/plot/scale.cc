@@ -32,7 +32,7 @@ Ticks ShortLogTicks(const Scale& scale) {
   for (int decade = 0; decade < 4; ++decade) {
     for (const int digit : {1, 2, 5}) {
       const double value = digit * std::pow(10, std::floor(std::log10(scale.lower)) + decade);
-      if (value < scale.lower || value > scale.upper) continue;
+      if (value < scale.lower || value > scale.upper || (scale.whole && value < 1)) continue;
       ticks.values.push_back(value);
       ticks.labels.push_back(fmt::format("{:g}", value));
     }
@@ -80,6 +80,12 @@ double Scale::Share(double value) const {
                      : (value - lower) / (upper - lower);
 }
 
+double Scale::At(double share) const {
+  return logarithmic ? lower * std::pow(upper / lower, share) : std::lerp(lower, upper, share);
+}
+
+double Scale::Length() const { return logarithmic ? std::log10(upper / lower) : upper - lower; }
+
 Ticks MakeTicks(const Scale& scale, int most) {
   const double lower = scale.logarithmic ? std::log10(scale.lower) : scale.lower;
   const double upper = scale.logarithmic ? std::log10(scale.upper) : scale.upper;
@@ -95,7 +101,8 @@ Ticks MakeTicks(const Scale& scale, int most) {
   }
   if (scale.time) return TimeTicks(scale, most);
   if (scale.logarithmic && upper - lower < 2.5) return ShortLogTicks(scale);
-  const double step = std::max(RoundStep((upper - lower) / most), scale.logarithmic ? 1.0 : 0.0);
+  const double step =
+      std::max(RoundStep((upper - lower) / most), scale.logarithmic || scale.whole ? 1.0 : 0.0);
   const double first = std::ceil(lower / step - 1e-9);
 
   Ticks ticks{.title = scale.label};

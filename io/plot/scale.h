@@ -13,9 +13,14 @@ struct Scale {
   bool logarithmic = false;
   std::vector<std::string> names;  // If any, they label the values 0, 1, ....
   bool time = false;               // Whether values are the seconds of table/time.h.
+  bool whole = false;              // Whether only whole numbers may be ticks.
 
   // 0 at `lower` and 1 at `upper`.
   [[nodiscard]] double Share(double value) const;
+  // The value with that share.
+  [[nodiscard]] double At(double share) const;
+  // In decades, if it is logarithmic.
+  [[nodiscard]] double Length() const;
 };
 
 struct Ticks {
