@@ -163,6 +163,23 @@ condop_binary(
 ]
 
 sh_binary(
+    name = "queries",
+    srcs = ["run_python.sh"],
+    args = [
+        "benchmarks/lightgbm-environment.yml",
+        "$(rootpath queries.py)",
+    ],
+    data = [
+        "queries.py",
+        "//python:package",
+    ],
+    env = {
+        "OMP_NUM_THREADS": "1",
+        "PYTHONPATH": "python",
+    },
+)
+
+sh_binary(
     name = "arrays",
     srcs = ["run_python.sh"],
     args = [

@@ -210,6 +210,22 @@ condop_library(
 )
 
 condop_library(
+    name = "interpolation",
+    srcs = ["interpolation.cc"],
+    hdrs = ["interpolation.h"],
+    implementation_deps = [
+        "//base:interrupt",
+        "//base:parallel",
+        "//base:sort",
+        "@deps//:eigen",
+    ],
+    deps = [
+        ":queries",
+        "//estimator/operator:tail_balance",
+    ],
+)
+
+condop_library(
     name = "queries",
     srcs = ["queries.cc"],
     hdrs = ["queries.h"],
@@ -222,9 +238,13 @@ condop_library(
 
 condop_library(
     name = "table_model",
-    srcs = ["table_model.cc"],
+    srcs = [
+        "table_model.cc",
+        "table_summaries.cc",
+    ],
     hdrs = ["table_model.h"],
     implementation_deps = [
+        ":interpolation",
         "//base:error",
         "//base:interrupt",
         "//base:lazy",
@@ -255,6 +275,15 @@ condop_test(
         "//io:archive",
         "//io:file",
         "@deps//:fmt",
+    ],
+)
+
+condop_test(
+    name = "queries_test",
+    deps = [
+        ":interpolation",
+        ":table_model",
+        "//estimator/operator:log_pool",
     ],
 )
 

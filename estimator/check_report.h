@@ -23,7 +23,7 @@ namespace condop::estimator {
 [[nodiscard]] std::vector<std::string> Verdict(const table::Schema& schema,
                                                const Diagnostics& result);
 
-// docs/commands.md describes the keys.
+// docs/reference/commands.md describes the keys.
 [[nodiscard]] io::Json CheckReport(const TableModel& model, const Diagnostics& result);
 
 }  // namespace condop::estimator

@@ -1,5 +1,5 @@
 // How well the conditional foretells rows that it has not seen, and whether they contradict it.
-// evaluation/findings.h has the results, and docs/checking.md the method.
+// evaluation/findings.h has the results, and docs/reference/checking.md the method.
 #pragma once
 
 #include <optional>

@@ -4,7 +4,7 @@
 //   h' = G^-1(F(h)),    r' = F_r^-1(F_r(r | h) | h'),
 //
 // where F is the CDF of h, G that of its posterior, and r each principal component of the state's
-// residuals from its regression on h. docs/filter.md has the method and its accuracy.
+// residuals from its regression on h. docs/guide/filter.md has the method and its accuracy.
 #pragma once
 
 #include <Eigen/Core>

@@ -37,7 +37,7 @@ struct JointDiagnostics {
 // A sentence.
 [[nodiscard]] std::string Verdict(const JointModel& model, const JointDiagnostics& result);
 
-// docs/several-targets.md describes the keys.
+// docs/guide/several-targets.md describes the keys.
 [[nodiscard]] io::Json CheckReport(const JointModel& model, const JointDiagnostics& result);
 
 }  // namespace condop::estimator

@@ -242,27 +242,6 @@ void TableModel::ForEachAnswer(
   });
 }
 
-std::vector<double> TableModel::Means(const Queries& queries) const {
-  std::vector<double> means(queries.size());
-  ForEachAnswer(queries, {}, [&](const Answer& answer, std::span<const std::size_t> rows) {
-    const double mean = answer.Mean();
-    for (const std::size_t row : rows) means[row] = mean;
-  });
-  return means;
-}
-
-std::vector<double> TableModel::Quantiles(const Queries& queries,
-                                          std::span<const double> levels) const {
-  std::vector<double> quantiles(queries.size() * levels.size());
-  ForEachAnswer(queries, {}, [&](const Answer& answer, std::span<const std::size_t> rows) {
-    for (std::size_t k = 0; k < levels.size(); ++k) {
-      const double quantile = answer.Quantile(levels[k]);
-      for (const std::size_t row : rows) quantiles[row * levels.size() + k] = quantile;
-    }
-  });
-  return quantiles;
-}
-
 std::vector<double> TableModel::Sample(const Queries& queries, std::size_t count,
                                        Random& random) const {
   constexpr std::int64_t kTaskDraws = 1 << 14;

@@ -64,6 +64,8 @@ class TableModel {
       const Queries& queries, std::optional<double> confidence,
       const std::function<void(const Answer&, std::span<const std::size_t>)>& visit) const;
 
+  // Of thousands of distinct queries, means and quantiles may come from interpolation.h. They then
+  // differ from At's by under 0.1% of the central 90% interval, or of the mean's distance from it.
   [[nodiscard]] std::vector<double> Means(const Queries& queries) const;
   // Both are [row, k], with k running fastest. A missing row gets NaN, and uses no random number.
   [[nodiscard]] std::vector<double> Quantiles(const Queries& queries,

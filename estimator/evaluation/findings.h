@@ -1,4 +1,4 @@
-// What a check finds. docs/checking.md has the formulas.
+// What a check finds. docs/reference/checking.md has the formulas.
 #pragma once
 
 #include <array>

@@ -7,7 +7,7 @@
 //
 // or 1 if another row with its givens has the next value of an evenly spaced or shared target. That
 // assumes nothing of how the givens depend on each other. A table has copies if its repeated rows
-// far outnumber the sum of those chances. docs/checking.md has the rest.
+// far outnumber the sum of those chances. docs/reference/checking.md has the rest.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// A saved fit. docs/formats.md describes the envelope, and fit_file.cc lists the fields.
+// A saved fit. docs/reference/formats.md describes the envelope, and fit_file.cc lists the fields.
 #pragma once
 
 #include <cstdint>

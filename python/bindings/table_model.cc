@@ -158,7 +158,8 @@ nb::dict Map(const TableModel& model, int axis, const std::optional<Queries>& he
   nb::dict result;
   for (const auto& [key, scale] :
        {std::pair("given", map.given), {"target", map.target}, {"colour", map.colour}})
-    result[key] = nb::make_tuple(scale.label, scale.lower, scale.upper, scale.names, scale.time);
+    result[key] = nb::make_tuple(scale.label, scale.lower, scale.upper, scale.logarithmic,
+                                 scale.names, scale.time, scale.whole);
   result["title"] = map.Title();
   result["values"] =
       ToArray(map.values, {estimator::DensityMap::kColumns, estimator::DensityMap::kRows});
@@ -221,6 +222,11 @@ void BindTableModel(nb::module_& module) {
       .def("log_likelihood", Evaluate<&Answer::LogLikelihood>)
       .def("shortfall", Evaluate<&Answer::Shortfall>)
       .def("quantile", Evaluate<&Answer::Quantile>)
+      .def("quantiles",
+           [](const TableModel& model, const Queries& queries, const Input& levels) {
+             return ToArray(Released([&] { return model.Quantiles(queries, Values(levels)); }),
+                            {queries.size(), levels.size()});
+           })
       .def("pdf_band", EvaluateBand<&Answer::PdfBand>)
       .def("mass_band", EvaluateBand<&Answer::MassBand>)
       .def("mean_band", MeanBands)

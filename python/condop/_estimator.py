@@ -297,7 +297,15 @@ class ConditionalDensity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """The least value at which the CDF reaches the probability."""
         if self._several():
             return self._each(lambda own: own.quantile(probability, given=given))
-        return self._evaluate(self._model().quantile, probability, given)
+        queries, shape = self._queries(given)
+        levels = floats(probability)
+        if math.prod(np.broadcast_shapes(shape, levels.shape)) != math.prod(shape) * levels.size:
+            return self._pairs(self._model().quantile, levels, queries, shape)
+        # Every query has every level, so neighbouring queries can share the work.
+        table = self._model().quantiles(queries, levels.flatten())
+        rows, columns = (np.arange(math.prod(own)).reshape(own) for own in (shape, levels.shape))
+        quantiles: Array = table[rows, columns]
+        return quantiles
 
     def hdr(self, probability: float, *, given: Any) -> Region | list[Region]:
         """The shortest set of that probability, as intervals; for several queries, one each."""
