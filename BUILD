@@ -1,9 +1,15 @@
 exports_files([
     "LICENSE",
     "NOTICE",
-    "README.md",
+    "environment.yml",
     "pyproject.toml",
 ])
+
+filegroup(
+    name = "licenses",
+    srcs = glob(["licenses/*"]),
+    visibility = ["//visibility:public"],
+)
 
 # The layers. A folder's libraries are visible only to the group named for it.
 

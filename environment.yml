@@ -31,7 +31,6 @@ dependencies:
   - matplotlib-base=3.11
   - pytorch=2.14.1=cpu_mkl*
   - pytest=9
-  # Packs it.
   - wheel
   # Only for its copy of stb_truetype, which conda-forge does not package alone.
   - imgui=1.92.8

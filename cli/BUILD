@@ -57,7 +57,8 @@ genrule(
         ":condop",
         "//:LICENSE",
         "//:NOTICE",
+        "//:licenses",
     ],
     outs = ["condop-linux-x86_64.tar.gz"],
-    cmd = "tar -chzf $@ --transform 's|.*/||;s|^|condop/|' --owner=0 --group=0 --mode=u+w --mtime=@0 $(SRCS)",
+    cmd = "tar -chzf $@ --transform 's|^bazel-out/.*/||;s|^|condop/|' --owner=0 --group=0 --mode=u+w --mtime=@0 $(SRCS)",
 )

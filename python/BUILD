@@ -1,10 +1,10 @@
-load("@cpython//:version.bzl", "PYTHON_VERSION")
 load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools:rules.bzl", "PORTABLE_INPUTS", "PORTABLE_LINKOPTS")
 
 package(default_visibility = ["//:programs"])
 
 cc_binary(
-    name = "condop/_core.so",
+    name = "condop/_core.abi3.so",
     srcs = [
         "bindings/arrays.h",
         "bindings/filter.cc",
@@ -14,11 +14,9 @@ cc_binary(
         "bindings/operators.cc",
         "bindings/table_model.cc",
     ],
-    additional_linker_inputs = ["bindings/exports.map"],
+    additional_linker_inputs = PORTABLE_INPUTS + ["bindings/exports.map"],
     copts = ["-fvisibility=hidden"],
-    linkopts = [
-        "-l:libstdc++.a",
-        "-static-libgcc",
+    linkopts = PORTABLE_LINKOPTS + [
         "-pthread",
         "-Wl,-s,--version-script=$(location bindings/exports.map)",
     ],
@@ -56,30 +54,8 @@ filegroup(
         "condop/*.pyi",
     ]) + [
         "condop/py.typed",
-        ":condop/_core.so",
+        ":condop/_core.abi3.so",
     ],
-)
-
-WHEEL_INPUTS = [
-    "packaging/make_wheel.py",
-    ":package",
-    "//:LICENSE",
-    "//:NOTICE",
-    "//:README.md",
-    "//:pyproject.toml",
-    "//cli:condop",
-    "@deps//:bin/python",
-]
-
-sh_binary(
-    name = "wheel",
-    srcs = ["run_python.sh"],
-    args = [
-        "$(rootpath @deps//:bin/python)",
-        "$(rootpath packaging/make_wheel.py)",
-        PYTHON_VERSION,
-    ],
-    data = WHEEL_INPUTS,
 )
 
 [
@@ -92,7 +68,14 @@ sh_binary(
             "-m pytest -q -p no:cacheprovider -o pythonpath=python --rootdir=.",
             "python/tests/%s.py" % name,
         ],
-        data = WHEEL_INPUTS + ["tests/%s.py" % name] + data,
+        data = [
+            "tests/%s.py" % name,
+            ":package",
+            # pytest looks no higher for its root.
+            "//:pyproject.toml",
+            "//cli:condop",
+            "@deps//:bin/python",
+        ] + data,
     )
     for name, data in {
         "estimator_test": [
@@ -104,6 +87,9 @@ sh_binary(
         "process_test": [],
         "targets_test": [],
         "operators_test": ["//experiments:functions"],
-        "package_test": [],
+        "package_test": [
+            "//:environment.yml",
+            "//tools:light-environment.yml",
+        ],
     }.items()
 ]

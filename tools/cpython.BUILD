@@ -12,6 +12,8 @@ cc_library(
         "-fno-strict-aliasing",
         "-fvisibility=hidden",
     ],
+    # The stable ABI, so that one extension serves Python 3.12 and later.
+    defines = ["Py_LIMITED_API=0x030C0000"],
     includes = [
         "nanobind/ext/robin_map/include",
         "nanobind/include",

@@ -1,6 +1,6 @@
 """External repositories, all made from the pinned environment with no download."""
 
-_PINNED_PYTHON = "3.13"
+_PYTHON = "python3.13"
 
 _HEADERS = {
     "boost": ["boost"],
@@ -80,25 +80,15 @@ _libtorch = repository_rule(
 )
 
 def _python_impl(ctx):
-    pinned = ctx.os.environ["CONDOP_ENV"]
-    version = ctx.os.environ.get("CONDOP_PYTHON") or _PINNED_PYTHON
-    prefix = pinned
-    if version != _PINNED_PYTHON:
-        # An interpreter's own headers may be absent, or tied to the system's compiler.
-        ctx.file("python.yml", "channels: [conda-forge]\ndependencies: [python=%s]\n" % version)
-        result = ctx.execute([ctx.path(ctx.attr.installer), "python.yml"])
-        if result.return_code != 0:
-            fail("Cannot install the headers of Python %s: %s" % (version, result.stderr))
-        prefix = result.stdout.strip()
-    ctx.symlink(prefix + "/include/python" + version, "python")
-    ctx.symlink("%s/lib/python%s/site-packages/nanobind" % (pinned, _PINNED_PYTHON), "nanobind")
-    ctx.file("version.bzl", 'PYTHON_VERSION = "%s"\n' % version, executable = False)
+    prefix = ctx.os.environ["CONDOP_ENV"]
+    ctx.symlink("%s/include/%s" % (prefix, _PYTHON), "python")
+    ctx.symlink("%s/lib/%s/site-packages/nanobind" % (prefix, _PYTHON), "nanobind")
     ctx.symlink(ctx.attr.build_file, "BUILD")
 
 _python = repository_rule(
     implementation = _python_impl,
-    attrs = {"build_file": attr.label(), "installer": attr.label()},
-    environ = ["CONDOP_ENV", "CONDOP_PYTHON"],
+    attrs = {"build_file": attr.label()},
+    environ = ["CONDOP_ENV"],
 )
 
 def condop_repositories(name = "condop"):
@@ -131,8 +121,4 @@ def condop_repositories(name = "condop"):
             _files(name = repository, files = files)
     _environment(name = "deps", build_file = Label("//tools:deps.BUILD"))
     _libtorch(name = "libtorch", build_file = Label("//tools:libtorch.BUILD"))
-    _python(
-        name = "cpython",
-        build_file = Label("//tools:cpython.BUILD"),
-        installer = Label("//tools:environment"),
-    )
+    _python(name = "cpython", build_file = Label("//tools:cpython.BUILD"))

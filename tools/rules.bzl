@@ -4,6 +4,16 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 
 _PRECOMPILED = Label("//tools:precompiled")
 _INCLUDE = ["-include", "$(execpath %s)" % _PRECOMPILED]
+_SPECS = Label("//tools:plain_specs")
+
+# For a binary that needs only glibc, and holds no path of the machine that built it.
+PORTABLE_INPUTS = [_SPECS]
+PORTABLE_LINKOPTS = [
+    "-specs=$(execpath %s)" % _SPECS,
+    "-l:libstdc++.a",
+    "-static-libgcc",
+    "-Wl,--strip-debug",
+]
 
 def condop_library(name, copts = [], implementation_deps = [], **kwargs):
     """A cc_library that uses the precompiled header."""
@@ -24,11 +34,11 @@ def condop_binary(name, deps, portable = False, **kwargs):
       portable: Link the C++ runtime in, so that only glibc is needed. Not with LibTorch.
       **kwargs: Passed to cc_binary.
     """
-    runtime = ["-l:libstdc++.a", "-static-libgcc"] if portable else ["-lstdc++"]
     cc_binary(
         name = name,
+        additional_linker_inputs = PORTABLE_INPUTS if portable else [],
         copts = _INCLUDE,
-        linkopts = runtime + ["-pthread"],
+        linkopts = (PORTABLE_LINKOPTS if portable else ["-lstdc++"]) + ["-pthread"],
         deps = deps + [_PRECOMPILED],
         **kwargs
     )

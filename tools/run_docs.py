@@ -60,7 +60,7 @@ def run_page(page: Path, folder: Path, environment: dict[str, str]) -> int:
 
 
 def main() -> None:
-    pages = [Path(name).resolve() for name in sys.argv[1:]] or sorted(ROOT.glob("docs/*.md"))
+    pages = [Path(name).resolve() for name in sys.argv[1:]] or sorted(ROOT.glob("docs/*/*.md"))
     with tempfile.TemporaryDirectory() as scratch:
         folder, venv = Path(scratch, "condop"), Path(scratch, "venv")
         copy_checkout(folder)
@@ -68,6 +68,8 @@ def main() -> None:
         subprocess.run([sys.executable, "-m", "venv", "--system-site-packages", venv], check=True)
         environment = os.environ | {
             "PATH": f"{venv}/bin:{os.environ['PATH']}",
+            # A second toolchain would compile everything again.
+            "CONDOP_ENVIRONMENT": "environment.yml",
             "MPLBACKEND": "agg",
             "OMPI_ALLOW_RUN_AS_ROOT": "1",
             "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",

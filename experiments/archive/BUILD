@@ -30,6 +30,7 @@ PARTS = {
         "check.py",
         "//:LICENSE",
         "//:NOTICE",
+        "//:licenses",
     ],
     "libraries": [
         "@deps//:lib/libgcc_s.so.1",

@@ -54,7 +54,9 @@ def main() -> None:
             (root / "share/condop" / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, root / "share/condop" / file)
         for file in a.files:
-            shutil.copyfile(file, root / file.name)
+            folder = "licenses" if file.parent.name == "licenses" else ""
+            (root / folder).mkdir(exist_ok=True)
+            shutil.copyfile(file, root / folder / file.name)
         shutil.copyfile(a.run, root / "run").chmod(0o755)
         version = re.findall(r"define TORCH_VERSION_M..OR (\d+)", a.version_header.read_text())
         (root / "torch_version").write_text(".".join(version) + "\n")
