@@ -1,4 +1,4 @@
-// Makes a model of any family from its settings; docs/models.md lists them.
+// Makes a model of any family from its settings; docs/reference/models.md lists them.
 #pragma once
 
 #include <cstdint>

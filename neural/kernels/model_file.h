@@ -1,4 +1,4 @@
-// A trained operator as a safetensors file that describes itself; see docs/formats.md.
+// A trained operator as a safetensors file that describes itself; see docs/reference/formats.md.
 #pragma once
 
 #include <cstdint>

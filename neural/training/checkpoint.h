@@ -1,4 +1,4 @@
-// All that a run needs to continue, as one safetensors file; see docs/formats.md.
+// All that a run needs to continue, as one safetensors file; see docs/reference/formats.md.
 #pragma once
 
 #include <cstdint>

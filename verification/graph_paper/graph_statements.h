@@ -1,4 +1,4 @@
-// The statements of the graph paper, in the forms that docs/graphs.md reconstructs.
+// The statements of the graph paper, in the forms that docs/papers/graphs.md reconstructs.
 #pragma once
 
 #include <vector>
