@@ -68,10 +68,12 @@ condop_library(
 condop_test(
     name = "neural_test",
     deps = [
+        ":decades",
         ":neural_operator",
         ":trainer",
         "//io:file",
         "//neural/kernels:model_file",
+        "//neural/training:checkpoint",
         "@libtorch",
     ],
 )

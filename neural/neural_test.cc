@@ -9,9 +9,11 @@
 #include <numbers>
 
 #include "io/file.h"
+#include "neural/decades.h"
 #include "neural/kernels/model_file.h"
 #include "neural/neural_operator.h"
 #include "neural/trainer.h"
+#include "neural/training/checkpoint.h"
 #include "tools/testing/testing.h"
 
 namespace condop::neural {
@@ -185,6 +187,25 @@ TEST_CASE("An interrupted run resumes to the same bits") {
   CHECK(io::ParseJson(metrics.substr(metrics.rfind('{')))["learning_rate"] < 0.2);
   options.seed = 4;
   CHECK_REFUSES(run("broken", -1), "another value of /train/seed");
+}
+
+TEST_CASE("A checkpoint that predates a setting resumes only with its default") {
+  const Checkpoint stored{.settings = {{"objective", {{"batch", 4}}}}};
+  CHECK_NOTHROW(CheckSameRun(stored, {{"objective", {{"batch", 4}, {"decades", 0.0}}}}));
+  CHECK_REFUSES(CheckSameRun(stored, {{"objective", {{"batch", 4}, {"decades", 9.0}}}}), "decades");
+}
+
+TEST_CASE("Units spread over decades add up to a logarithm") {
+  const NeuralOperator model({.lifting_hidden = 64, .modes = {2}}, 0);
+  SpreadOverDecades(model.parameters(), 12);
+  const at::Tensor logs = at::linspace(-2, -10, 9).view({9, 1});
+  const at::Tensor units = at::gelu((logs * std::numbers::ln10).exp() *
+                                        model.parameters().at("lifting.hidden.weight")[0] +
+                                    model.parameters().at("lifting.hidden.bias"));
+  // Each decade turns on 55 / 11.5 more of the 56 units, which then give gelu(1.5).
+  CHECK(Distance(units.narrow(1, 0, 56).sum(1).diff(), at::zeros({8}) + 55 / 11.5 * 1.39979) <
+        0.01);
+  CHECK_REFUSES(SpreadOverDecades(NeuralOperator({}, 0).parameters(), 12), "lifting_hidden");
 }
 
 }  // namespace

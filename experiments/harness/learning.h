@@ -51,7 +51,7 @@ struct RunSettings {
   std::int64_t training_cases = 0;  // 0 draws new ones at every step.
   int validation_cases = 128;
   std::int64_t coarse_steps = 0;  // The first so many take the task's coarse cases.
-  double decades = 0;  // For neural::SpreadOverDecades. 0 keeps the usual first weights.
+  double decades = 0;             // For neural::SpreadOverDecades. 0 keeps the usual first weights.
 
   CONDOP_SETTINGS(RunSettings, data, architecture, train, loss, batch, training_cases,
                   validation_cases, coarse_steps, decades)
