@@ -145,13 +145,15 @@ TEST_CASE("The committed models meet their targets on a new seed") {
   const io::Json rows = io::ParseJson(Run("evaluate --seed 41 --cases 100 --json"));
   std::map<std::string, double> medians;
   for (const io::Json& row : rows) {
-    if (row["learned"] == true) medians[row["model"]] = row["median"];
+    if (row["learned"] == true)
+      medians[row[row["model"] == "fno" ? "task" : "model"]] = row["median"];
   }
   CHECK(medians.at("mixture_k3") < 0.14);
   // The median of 100 cases is uncertain by about 0.005.
   CHECK(medians.at("mixture_k1") < 0.07);
   CHECK(medians.at("cascade_k3") < 0.0158);
-  CHECK(medians.at("fno") < 0.025);
+  CHECK(medians.at("exact_k3") < 0.0158);
+  CHECK(medians.at("exact_k1") < 0.002);
 }
 
 }  // namespace

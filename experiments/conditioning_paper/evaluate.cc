@@ -23,7 +23,8 @@ Table Evaluate(std::uint64_t seed, int cases) {
   const std::vector<Line> lines = {
       {"samples_k3", {{"mixture_k3", "mixture_k3"}}, 3, Access::kSamples},
       {"samples_k1", {{"mixture_k1", "mixture_k1"}}, 1, Access::kSamples},
-      {"exact_k3", {{"cascade_k3", "cascade_k3"}, {"fno", "fno_k3"}}, 3, Access::kExact}};
+      {"exact_k3", {{"cascade_k3", "cascade_k3"}, {"fno", "fno_k3"}}, 3, Access::kExact},
+      {"exact_k1", {{"fno", "fno_k1"}}, 1, Access::kExact}};
   Table table{fmt::format("Relative L1 on {} cases of seed {}", cases, seed)};
   for (const auto& [task, files, parts, access] : lines) {
     std::vector<Estimator> estimators;
