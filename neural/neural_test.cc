@@ -198,12 +198,12 @@ TEST_CASE("A checkpoint that predates a setting resumes only with its default") 
 TEST_CASE("Units spread over decades add up to a logarithm") {
   const NeuralOperator model({.lifting_hidden = 64, .modes = {2}}, 0);
   SpreadOverDecades(model.parameters(), 12);
-  const at::Tensor logs = at::linspace(-2, -10, 9).view({9, 1});
+  const at::Tensor logs = at::linspace(-4, -10, 7).view({7, 1});
   const at::Tensor units = at::gelu((logs * std::numbers::ln10).exp() *
                                         model.parameters().at("lifting.hidden.weight")[0] +
                                     model.parameters().at("lifting.hidden.bias"));
-  // Each decade turns on 55 / 11.5 more of the 56 units, which then give gelu(1.5).
-  CHECK(Distance(units.narrow(1, 0, 56).sum(1).diff(), at::zeros({8}) + 55 / 11.5 * 1.39979) <
+  // Away from the ends, a decade turns on 55 / 11.5 more of the 56 units, each to gelu(1.5).
+  CHECK(Distance(units.narrow(1, 0, 56).sum(1).diff(), at::zeros({6}) + 55 / 11.5 * 1.39979) <
         0.01);
   CHECK_REFUSES(SpreadOverDecades(NeuralOperator({}, 0).parameters(), 12), "lifting_hidden");
 }

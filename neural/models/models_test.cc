@@ -44,12 +44,12 @@ constexpr const char* kFamilies[] = {
     R"({"family": "transformer", "width": 8, "layers": 2, "heads": 2, "hidden": 8})",
     R"({"family": "transformer", "width": 8, "layers": 1, "heads": 2, "hidden": 8, "patches": 3,
         "patch_modes": 2, "octaves": 1})",
-    R"({"family": "transformer", "width": 8, "layers": 1, "heads": 2, "hidden": 8, "patches": 3,
-        "patch_modes": 2, "pointwise_hidden": 4})",
     R"({"family": "augmented", "features": 3, "averaged_axes": 1,
         "inner": {"family": "neural_operator", "width": 4, "modes": [3]}})",
     R"({"family": "full_space", "clip": 0.7, "inner": {"family": "learned_basis", "width": 4}})",
-    R"({"family": "cascade", "inner": {"family": "neural_operator", "width": 4, "modes": [2]}})"};
+    R"({"family": "cascade", "inner": {"family": "neural_operator", "width": 4, "modes": [2]}})",
+    R"({"family": "transformer", "width": 8, "layers": 1, "heads": 2, "hidden": 8, "patches": 3,
+        "patch_modes": 2, "pointwise_hidden": 4})"};
 
 TEST_CASE("The paper's models have the paper's sizes") {
   CHECK(CountParameters(Make(R"({"family": "transformer"})")) == 1'590'401);
