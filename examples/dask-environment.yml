@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.14
+  - python=3.14=*_cp314
   - dask-core
   - distributed
   - narwhals=2
