@@ -17,8 +17,10 @@ constexpr int kNodes = 7;
 constexpr double kCaution = 2;         // The terms left out, over the two highest kept.
 constexpr double kGuideError = 1e-3;   // Of the guide's spread.
 constexpr double kRoughGuide = 5e-3;   // Likewise.
-constexpr std::size_t kLeastGain = 3;  // Queries for each exact answer, or a box is not worth it.
-constexpr int kFirstHalvings = 6;      // The first boxes are about as fine as the operator's cells.
+constexpr std::size_t kLeastGain = 2;  // Queries for each exact answer, or a box is not worth it.
+// Along one given and along two. The first boxes then have two nodes or more to a cell of the
+// operator's.
+constexpr std::array kFirstHalvings = {6, 4};
 
 using Place = std::array<double, 2>;
 using Basis = Eigen::Matrix<double, kNodes, 1>;
@@ -119,7 +121,7 @@ class Interpolator {
     const Box box(sites);
     const auto levels = [&](int a) { return box.Spans(a) && function_.category[a]; };
     int axis = levels(0) ? 0 : levels(1) ? 1 : depth % 2;
-    if (!levels(axis) && depth >= kFirstHalvings) {
+    if (!levels(axis) && depth >= kFirstHalvings[box.Spans(0) && box.Spans(1) ? 1 : 0]) {
       if (sites.size() < kLeastGain * box.Nodes(0) * box.Nodes(1)) return;
       axis = Try(box, sites).value_or(axis);
       sites = sites.subspan(sites.size() - std::ranges::partition(sites, &Site::done).size());

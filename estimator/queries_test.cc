@@ -70,6 +70,8 @@ TEST_CASE("Many rows get the quantiles and means of single rows, to 0.1% of the 
   const auto gamma = [&] { return -std::log(random.Uniform() * random.Uniform()); };
   const std::vector<std::function<double(double)>> worlds = {
       [&](double y) { return std::sin(y) + (1 + std::abs(y)) * random.Normal(); },
+      // Its median lies in a valley.
+      [&](double y) { return y + 2 * random.Sign() + 0.4 * random.Normal(); },
       // Its Box-Cox transform has an infinite slope at 0.
       [&](double y) { return std::exp(y / 2) * gamma(); },
       [&](double y) { return std::floor(std::exp(y / 2) * gamma()); },

@@ -51,10 +51,11 @@ Reader InterpolatedMean(std::span<const Answer> nodes, Curves& curves) {
 // P(X < x) < level <= P(X <= x) beyond doubt.
 Reader AmongPointMasses(double level, const std::set<double>& values, std::span<const Answer> nodes,
                         Curves& curves) {
+  constexpr double kRoughest = 5e-3;  // It decides only how many rows are left in doubt.
   const std::size_t first = curves.curves.size();
   for (const double x : values) {
-    Add(curves, nodes, kError, [x](const Answer& p) { return p.Cdf(x) - p.Mass(x); });
-    Add(curves, nodes, kError, [x](const Answer& p) { return p.Cdf(x); });
+    Add(curves, nodes, kRoughest, [x](const Answer& p) { return p.Cdf(x) - p.Mass(x); });
+    Add(curves, nodes, kRoughest, [x](const Answer& p) { return p.Cdf(x); });
   }
   return [=](Estimates estimates) -> std::optional<double> {
     for (std::size_t k = first; const double x : values) {
@@ -78,8 +79,12 @@ Reader InterpolatedQuantile(double level, std::span<const Answer> nodes, Curves&
   if (!masses.empty() && (step == 0 || masses.size() <= kFewValues))
     return AmongPointMasses(level, masses, nodes, curves);
 
-  const double width = Least(
-      nodes, [](const Answer& answer) { return answer.Quantile(0.95) - answer.Quantile(0.05); });
+  // In a valley between modes a quantile magnifies ripples that the nodes miss, so less is allowed.
+  const double width = Least(nodes, [=](const Answer& answer) {
+    const double interval = answer.Quantile(0.95) - answer.Quantile(0.05);
+    const double reach = std::min(level, 1 - level) / answer.Height(answer.Quantile(level));
+    return interval / std::max(1.0, std::pow(reach / interval, 2));
+  });
   if (step == 0) {
     const std::size_t k =
         Add(curves, nodes, kError * width, [=](const Answer& p) { return p.Quantile(level); });
