@@ -4,7 +4,6 @@
 #include <bit>
 #include <compare>
 #include <numeric>
-#include <utility>
 
 #include "base/parallel.h"
 #include "base/sort.h"
@@ -17,7 +16,7 @@ Queries Queries::Slice(std::size_t first, std::size_t count) const {
 }
 
 void ForEachBatch(const Queries& queries, const std::function<void(const QueryBatch&)>& visit) {
-  constexpr std::size_t kMostPoints = 512;  // So many share the fetching of each tree.
+  constexpr std::int64_t kMostRows = 512;  // So many share the fetching of each tree.
   // By their bits, which orders NaN too.
   const auto before = [&](std::size_t i, std::size_t j) {
     const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
@@ -26,7 +25,7 @@ void ForEachBatch(const Queries& queries, const std::function<void(const QueryBa
   std::vector<std::size_t> order(queries.size());
   std::ranges::iota(order, 0);
   ParallelSort(std::span(order), before);
-  const std::int64_t task_rows = std::clamp<std::int64_t>(std::ssize(order) / 16, 16, 512);
+  const std::int64_t task_rows = std::clamp<std::int64_t>(std::ssize(order) / 16, 16, kMostRows);
   ParallelRanges(std::ssize(order), task_rows, [&](std::int64_t begin, std::int64_t end) {
     QueryBatch batch;
     for (auto first = order.begin() + begin; first != order.begin() + end;) {
@@ -35,9 +34,8 @@ void ForEachBatch(const Queries& queries, const std::function<void(const QueryBa
       batch.points.push_back(queries[*first]);
       batch.rows.emplace_back(first, last);
       first = last;
-      if (batch.points.size() == kMostPoints || last == order.begin() + end)
-        visit(std::exchange(batch, {}));
     }
+    visit(batch);
   });
 }
 

@@ -55,6 +55,7 @@ condop_test(
         "//base:number",
         "//base:random",
         "//io/csv",
+        "//io/csv:table_file",
     ],
 )
 

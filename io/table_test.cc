@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/random.h"
 #include "io/csv/csv.h"
+#include "io/csv/table_file.h"
 #include "io/file.h"
 #include "tools/testing/testing.h"
 
@@ -109,6 +110,19 @@ TEST_CASE("Rows survive the boundaries between the pieces of a large file") {
   CHECK(last_line == 2 * std::ssize(expected));
   CHECK_REFUSES(Read("x,y\n1,2\n\"" + std::string(19 << 20, 'a')),
                 "line 3: the row is over 16 MiB");
+}
+
+TEST_CASE("A file that grows or shrinks between two passes is refused") {
+  const std::filesystem::path path = testing::ScratchPath("live.csv");
+  for (const int change : {-4, 4}) {
+    std::string text = "x,y\n";
+    while (text.size() < kMaxHeaderBytes + (2 << 20)) text += "1,2\n";
+    WriteFile(path, text);
+    const TableFile file(path, {{"x"}}, /*revisit=*/true);
+    (void)file.Survey({});
+    std::filesystem::resize_file(path, text.size() + change);
+    CHECK_REFUSES(file.ForEachRow([](auto, auto) {}), "changed while");
+  }
 }
 
 TEST_CASE("Formulas stay text, and numbers stay numbers") {

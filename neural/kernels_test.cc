@@ -142,22 +142,36 @@ TEST_CASE("GELU and its slope keep their stated accuracy, and pass NaN on") {
   }
 }
 
-TEST_CASE("Every instruction set has the exponential, the logarithm and the logistic's tails") {
+TEST_CASE("Every instruction set has the exponential and the logarithm") {
   for (const kernels::Simd& simd : kernels::SupportedSimd()) {
     const std::vector<float> z = {-200, -70, -3.5F, 0, 0.25F, 1, 9, 50, 80};
     std::vector<float> values = z;
-    std::vector<float> tails(z.size());
-    simd.add_logistic({z.data(), tails.data(), std::ssize(z), 0.3F, 0.25F, 4});
     simd.exp(values.data(), std::ssize(values));
-    for (std::size_t i = 0; i < z.size(); ++i) {
+    for (std::size_t i = 0; i < z.size(); ++i)
       CHECK(values[i] / std::exp(std::max(z[i], -80.0F)) == testing::Near(1, 1e-6));
-      const double t = (z[i] - 0.25) / 4;
-      const double tail = t < 0 ? 1 / (1 + std::exp(-t)) : -1 / (1 + std::exp(t));
-      CHECK(tails[i] / tail == testing::Near(0.3, 1e-5));
-    }
     simd.log(values.data(), std::ssize(values));
     for (std::size_t i = 0; i < z.size(); ++i)
       CHECK(values[i] == testing::Near(std::max(z[i], -80.0F), 2e-5));
+  }
+}
+
+TEST_CASE("Every instruction set has a logistic mixture's masses, far into both tails") {
+  const std::vector<kernels::LogisticMasses::Component> parts = {{0.3F, 0.25F, 0.25F},
+                                                                 {0.7F, -3, 0.5F}};
+  std::vector<float> edges;
+  for (int k = -20; k <= 20; ++k) edges.push_back(0.25F + 5 * static_cast<float>(k));
+  for (const kernels::Simd& simd : kernels::SupportedSimd()) {
+    std::vector<float> masses(edges.size() - 1);
+    simd.logistic_masses({parts, edges, masses.data()});
+    for (std::size_t i = 0; i < masses.size(); ++i) {
+      double mass = 0;
+      for (const auto& [weight, mean, rate] : parts) {
+        const double a = (edges[i] - mean) * rate / 2;
+        const double b = (edges[i + 1] - mean) * rate / 2;
+        mass += weight * std::sinh(b - a) / (2 * std::cosh(a) * std::cosh(b));
+      }
+      CHECK(masses[i] / mass == testing::Near(1, 3e-5));
+    }
   }
 }
 

@@ -114,6 +114,7 @@ condop_library(
         ":forest",
         ":input_encoder",
         ":mixture_network",
+        ":summary_lattice",
         "//estimator/operator:direct_conditional",
     ],
 )
@@ -140,6 +141,18 @@ condop_library(
     hdrs = ["selection.h"],
     implementation_deps = ["//base:parallel"],
     deps = [":network_ensemble"],
+)
+
+condop_library(
+    name = "summary_lattice",
+    srcs = ["summary_lattice.cc"],
+    hdrs = ["summary_lattice.h"],
+    implementation_deps = ["//neural/kernels:simd"],
+    deps = [
+        "//base:lazy",
+        "//estimator:samples",
+        "@deps//:eigen",
+    ],
 )
 
 condop_library(

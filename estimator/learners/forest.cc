@@ -167,29 +167,32 @@ void AddLeaf(const Tree& tree, std::int32_t leaf, std::int32_t skipped, float* h
 }  // namespace
 
 std::vector<std::int32_t> Tree::Leaves(const Matrix& features, std::span<const Index> rows) const {
-  constexpr std::size_t kAbreast = 128;
-  struct Walker {
-    const float* features;
-    std::int32_t place;
-    std::int32_t node;
-  };
+  constexpr std::size_t kAbreast = 8;
+  const std::int32_t* const tested = feature.data();
+  const float* const thresholds = threshold.data();
+  const std::int32_t* const children = next.data();
   std::vector<std::int32_t> leaves(rows.size());
-  std::array<Walker, kAbreast> walkers;
-  for (std::size_t first = 0; feature[0] >= 0 && first < rows.size(); first += kAbreast) {
-    std::size_t open = std::min(kAbreast, rows.size() - first);
-    for (std::size_t i = 0; i < open; ++i)
-      walkers[i] = {features.row(rows[first + i]).data(), static_cast<std::int32_t>(first + i), 0};
-    while (open > 0) {
-      // Without a branch, which would be mispredicted at every other step.
-      for (auto [own, place, node] : std::span(walkers).first(std::exchange(open, 0))) {
-        node = next[node] + static_cast<int>(own[feature[node]] > threshold[node]);
-        leaves[place] = node;
-        walkers[open] = {own, place, node};
-        open += static_cast<std::size_t>(feature[node] >= 0);
+  for (std::size_t first = 0; first < rows.size(); first += kAbreast) {
+    std::array<const float*, kAbreast> own;
+    for (std::size_t i = 0; i < kAbreast; ++i)
+      own[i] = features.row(rows[std::min(first + i, rows.size() - 1)]).data();
+    std::array<std::int32_t, kAbreast> nodes{};
+    // Without a branch for each row, which would be mispredicted at every other step.
+    for (std::int32_t all_leaves = 0; all_leaves == 0;) {
+      all_leaves = -1;
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kAbreast; ++i) {
+        const std::int32_t node = nodes[i];
+        const std::int32_t leaf = tested[node] >> 31;  // All ones, or else 0.
+        const std::int32_t child =
+            children[node] + static_cast<int>(own[i][tested[node] & ~leaf] > thresholds[node]);
+        nodes[i] = (node & leaf) | (child & ~leaf);
+        all_leaves &= leaf;
       }
     }
+    for (std::size_t i = 0; i < std::min(kAbreast, rows.size() - first); ++i)
+      leaves[first + i] = children[nodes[i]];
   }
-  for (std::int32_t& node : leaves) node = next[node];
   return leaves;
 }
 
@@ -251,12 +254,11 @@ KernelSmoother::Columns KernelSmoother::Sums(const Columns& values) const {
 
 KernelSmoother::Columns KernelSmoother::Each(const ArrayXf& histogram) const {
   Columns masses(kKernels, histogram.size());
-  for (Index c = 0; c < masses.cols(); ++c) masses.col(c).setConstant(histogram[c]);
-  for (int pass = 0; pass < 2; ++pass) {
-    masses *= scales_;
-    masses = Sums(masses);
-    masses *= widths_;
-  }
+  for (Index c = 0; c < masses.cols(); ++c) masses.col(c) = histogram[c] * scales_.col(c);
+  masses = Sums(masses);
+  masses *= widths_ * scales_;
+  masses = Sums(masses);
+  masses *= widths_;
   return masses;
 }
 

@@ -193,19 +193,13 @@ float LogisticMixture::Spread() const {
 ArrayXf LogisticMixture::Masses(const std::vector<float>& edges) const {
   // A lighter component's tails would be denormal numbers, which are slow.
   constexpr float kLightest = 1e-10F;
-  const Index cells = std::ssize(edges) - 1;
-  ArrayXf tails = ArrayXf::Zero(cells + 1);
+  std::array<kernels::LogisticMasses::Component, kComponents> kept;
+  std::size_t count = 0;
   for (int k = 0; k < kComponents; ++k) {
-    if (weights[k] < kLightest) continue;
-    kernels::BestSimd().add_logistic(
-        {edges.data(), tails.data(), tails.size(), weights[k], means[k], scales[k]});
+    if (weights[k] >= kLightest) kept[count++] = {weights[k], means[k], 1 / scales[k]};
   }
-  ArrayXf masses = tails.tail(cells) - tails.head(cells);
-  for (int k = 0; k < kComponents; ++k) {
-    const Index above = std::ranges::lower_bound(edges, means[k]) - edges.begin();
-    if (above > 0 && above <= cells) masses[above - 1] += weights[k];
-  }
-  masses = masses.max(0);
+  ArrayXf masses(edges.size() - 1);
+  kernels::BestSimd().logistic_masses({std::span(kept).first(count), edges, masses.data()});
   return masses;
 }
 

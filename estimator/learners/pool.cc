@@ -61,26 +61,43 @@ std::vector<float> StackingWeights(const Eigen::ArrayXXf& means, const ArrayXf& 
                             x.transpose() * z + pull * even, even));
 }
 
-Matrix LogDensities(Matrix masses, const ArrayXf& widths) {
+Matrix LogDensities(const Matrix& masses, const ArrayXf& widths) {
   constexpr float kShared = 0.004F;
-  Eigen::RowVectorXf shared = Eigen::RowVectorXf::Zero(masses.cols());
-  for (auto row : masses.rowwise()) shared += row *= 1 / std::max(row.sum(), 1e-30F);
-  shared *= kShared / static_cast<float>(masses.rows());
-  const Eigen::RowVectorXf scales = widths.inverse();
-  for (auto row : masses.rowwise()) row = (row + shared).cwiseProduct(scales).array() + 1e-25F;
-  kernels::BestSimd().log(masses.data(), masses.size());
-  return masses;
+  constexpr float kFloor = 1e-25F;
+  const kernels::Simd& simd = kernels::BestSimd();
+  const Index members = masses.rows();
+  const Index cells = masses.cols();
+  Matrix shares =
+      Matrix::Identity(members, members).array() + kShared / static_cast<float>(members);
+  for (Index j = 0; j < members; ++j) shares.col(j) /= std::max(masses.row(j).sum(), 1e-30F);
+  Matrix logs;
+  Multiply(shares, masses, logs);
+  const ArrayXf scales = widths.inverse();
+  const ArrayXf floor = ArrayXf::Constant(cells, kFloor);
+  simd.multiply_elements({members,
+                          cells,
+                          {logs.data(), cells},
+                          {scales.data(), 0},
+                          {logs.data(), cells},
+                          {floor.data(), 0}});
+  simd.log(logs.data(), logs.size());
+  return logs;
 }
 
 ArrayXf Pooled(const Matrix& log_densities, const ArrayXf& widths,
                const std::vector<float>& weights) {
-  ArrayXf sum = ArrayXf::Zero(widths.size());
-  for (Index j = 0; j < log_densities.rows(); ++j)
-    sum += weights[j] * log_densities.row(j).transpose().array();
+  const kernels::Simd& simd = kernels::BestSimd();
+  const Index cells = widths.size();
+  ArrayXf sum(cells);
+  simd.multiply({1,
+                 cells,
+                 log_densities.rows(),
+                 {weights.data(), 0},
+                 {log_densities.data(), cells},
+                 {sum.data(), cells}});
   sum = (sum - sum.maxCoeff()).max(-60);
-  kernels::BestSimd().exp(sum.data(), sum.size());
-  sum *= widths;
-  sum /= sum.sum();
+  simd.exp(sum.data(), cells);
+  sum *= widths * (1 / (sum * widths).sum());
   return sum;
 }
 

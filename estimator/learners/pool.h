@@ -23,7 +23,7 @@ namespace condop::estimator {
 //
 // This gives the logarithms, [members, cells]. Each member first gets a little of their mean, so
 // that none has a veto.
-[[nodiscard]] Matrix LogDensities(Matrix masses, const Eigen::ArrayXf& widths);
+[[nodiscard]] Matrix LogDensities(const Matrix& masses, const Eigen::ArrayXf& widths);
 [[nodiscard]] Eigen::ArrayXf Pooled(const Matrix& log_densities, const Eigen::ArrayXf& widths,
                                     const std::vector<float>& weights);
 

@@ -127,8 +127,8 @@ std::pair<Univariate, Anchor> PooledConditional::Pool(const Point& given, const 
     each.row(k) = mixture.Masses(s.grid.edges).matrix().transpose();
   }
   std::vector<ArrayXf> members(2);
-  members[0] = Pooled(LogDensities(std::move(each), widths_), widths_,
-                      std::vector(s.networks.size(), 1 / count));
+  members[0] =
+      Pooled(LogDensities(each, widths_), widths_, std::vector(s.networks.size(), 1 / count));
 
   means[1] = s.additive.At(s.additive_encoder.Encode(given));
   if (!s.forest.trees.empty()) {
@@ -138,7 +138,8 @@ std::pair<Univariate, Anchor> PooledConditional::Pool(const Point& given, const 
   }
   if (s.detail) means[means.size() - 1] = static_cast<float>(s.detail->At(given).mean);
   const Point summaries = Summaries(s.location_weights, means, log_spread);
-  members[1] = s.grid.Masses(s.summaries.At(summaries));
+  const auto exact = [&](const Point& at) { return s.grid.Masses(s.summaries.At(at)); };
+  members[1] = lattice_ ? lattice_->At(summaries, exact) : exact(summaries);
   const std::optional<Univariate> direct =
       s.direct ? std::optional(s.direct->At(given)) : std::nullopt;
   if (direct) members.push_back(s.grid.Masses(*direct));

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,6 +21,7 @@
 #include "estimator/learners/forest.h"
 #include "estimator/learners/input_encoder.h"
 #include "estimator/learners/mixture_network.h"
+#include "estimator/learners/summary_lattice.h"
 #include "estimator/operator/direct_conditional.h"
 
 namespace condop::estimator {
@@ -67,6 +69,9 @@ class PooledConditional {
   // The last step of a fit, which needs the answers so far.
   void SetBalance(const TailBalance& balance) { state_.balance = balance; }
 
+  // From now on, the operator's member comes from a summary_lattice.h.
+  void Tabulate() { lattice_ = std::make_shared<const SummaryLattice>(); }
+
   [[nodiscard]] const State& state() const { return state_; }
 
  private:
@@ -85,6 +90,7 @@ class PooledConditional {
   Eigen::ArrayXf widths_;
   Eigen::ArrayXf centres_;
   KernelSmoother smoother_;
+  std::shared_ptr<const SummaryLattice> lattice_;
 };
 
 // The operator's two givens. `means` are in the order of the location's weights.

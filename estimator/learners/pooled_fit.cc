@@ -90,14 +90,15 @@ Candidate FitSelected(const Samples& samples, const Options& options, const Trai
   return best;
 }
 
-// Fine enough for the sharper of the out-of-fold answers.
-double GridStep(const std::vector<LogisticMixture>& answers) {
+// Fine enough for the sharper of the out-of-fold answers, and about a sixth of the bin that Scott's
+// rule gives a histogram of the rows.
+double GridStep(const std::vector<LogisticMixture>& answers, double rows) {
   std::vector<float> scales;
   for (const LogisticMixture& answer : answers)
     scales.push_back(std::exp((answer.weights * answer.scales.log()).sum()));
   const auto sharp = scales.begin() + std::ssize(scales) / 10;
   std::ranges::nth_element(scales, sharp);
-  return std::clamp(*sharp / 2.0, 0.003, 0.03);
+  return std::clamp(*sharp / 2.0, 0.003, std::clamp(0.6 / std::cbrt(rows), 0.03, 0.06));
 }
 
 // How far each network's mean and log spread lie from the ensemble's, on average over the same
@@ -219,7 +220,7 @@ std::optional<OutOfFoldAnswers> FitLearners(const Samples& samples, const Option
   s.encoder = std::move(chosen.rows.encoder);
   s.networks = std::move(chosen.networks);
   s.importance = std::move(chosen.selection.importance);
-  s.grid = scale.Grid(GridStep(answers.networks));
+  s.grid = scale.Grid(GridStep(answers.networks, samples.EffectiveRows()));
   for (const double x : samples.target) answers.cells.push_back(s.grid.Locate(x));
   answers.forest = FitForest(features, set, s.grid, answers.cells, budget.trees,
                              std::min(set.scored, kMostPooled));

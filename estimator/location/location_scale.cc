@@ -188,11 +188,20 @@ std::optional<operators::Univariate> LocationScale::Unstandardised(
   std::vector<double> density(nodes.size());
   std::vector<double> places(nodes.size());  // In r.
   std::size_t count = 0;
+  const std::vector<double>& heights = residual.density();
+  // The density at mirror images, which fall as r rises. `piece` follows them.
+  const auto mirrored = [&](double at, std::size_t& piece) {
+    if (!(at >= all.front() && at <= all.back())) return 0.0;
+    while (all[piece] > at) --piece;
+    const double t = (at - all[piece]) / (all[piece + 1] - all[piece]);
+    return (1 - t) * heights[piece] + t * heights[piece + 1];
+  };
+  std::size_t below = all.size() - 2;
+  std::size_t above = below;
   const auto add = [&](double x, double r, double height) {
     if (count > 0 && !(x > nodes[count - 1])) return;
     // What lies beyond a bound is reflected, or the density would sag there.
-    if (2 * kept.lower - r >= all.front()) height += residual.Pdf(2 * kept.lower - r);
-    if (2 * kept.upper - r <= all.back()) height += residual.Pdf(2 * kept.upper - r);
+    height += mirrored(2 * kept.lower - r, below) + mirrored(2 * kept.upper - r, above);
     nodes[count] = x;
     places[count] = r;
     density[count++] = height;
@@ -201,7 +210,7 @@ std::optional<operators::Univariate> LocationScale::Unstandardised(
   const BoxCox own = transform;
   for (auto r = first; r != last; ++r) {
     add(std::clamp(own.Inverse(local.location + local.scale * *r), support.lower, support.upper),
-        *r, residual.density()[r - all.begin()]);
+        *r, heights[r - all.begin()]);
   }
   if (last != all.end()) add(support.upper, kept.upper, residual.Pdf(kept.upper));
   // The spread may be lost in the rounding of the location.

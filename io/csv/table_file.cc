@@ -137,14 +137,15 @@ void TableFile::ForEachRecord(const std::function<void(const RecordReader&)>& vi
   if (longer_ && file_.size()) file_.Seek(head_.size());
   std::optional<Progress> progress;
   const auto megabytes = static_cast<std::int64_t>(file_.size().value_or(0) >> 20);
-  if (!std::exchange(visited_, true) && file_.size() >= kProgressBytes)
-    progress.emplace(megabytes, 0);
+  if (!bytes_ && file_.size() >= kProgressBytes) progress.emplace(megabytes, 0);
 
   std::string piece;
   std::string_view text = std::string_view(head_).substr(first_byte_);
   std::int64_t line = first_line_;
   auto read = static_cast<std::int64_t>(head_.size());
   for (bool more = longer_;;) {
+    Require(!bytes_ || (more ? read <= *bytes_ : read == *bytes_),
+            "the file changed while it was being read");
     // A record that reaches the end of a piece may go on in the next.
     for (RecordReader reader(text, separator_, line);
          reader.Next() && !(more && reader.rest().empty());) {
@@ -152,7 +153,7 @@ void TableFile::ForEachRecord(const std::function<void(const RecordReader&)>& vi
       text = reader.rest();
       line = reader.next_line();
     }
-    if (!more) return;
+    if (!more) break;
     Require(text.size() <= kMaxRowBytes,
             "line {}: the row is over {} MiB; a quoted cell may lack its closing quote", line,
             kMaxRowBytes >> 20);
@@ -164,6 +165,7 @@ void TableFile::ForEachRecord(const std::function<void(const RecordReader&)>& vi
       progress->Update(more ? std::min(megabytes - 1, read >> 20) : megabytes,
                        "MiB read of " + name_);
   }
+  bytes_ = read;
 }
 
 void TableFile::ForEachRow(const Visit& visit) const {

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -47,7 +48,7 @@ class TableFile {
   // Every column. Refuses more than `most`.
   [[nodiscard]] table::Frame ReadAll(std::size_t most) const;
 
-  // With a cell for each name in the header.
+  // With a cell for each name in the header. Refuses a file whose size changes between passes.
   void ForEachRow(const Visit& visit) const;
 
  private:
@@ -58,9 +59,9 @@ class TableFile {
 
   std::string name_;
   mutable InputFile file_;
-  mutable bool visited_ = false;
-  std::string head_;     // The start of the file, which holds the header.
-  bool longer_ = false;  // Whether more follows it.
+  mutable std::optional<std::int64_t> bytes_;  // That the first pass over the rows read.
+  std::string head_;                           // The start of the file, which holds the header.
+  bool longer_ = false;                        // Whether more follows it.
   std::vector<std::string> names_;
   std::vector<std::string> required_;
   char separator_ = ',';

@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "neural/kernels/simd.cc"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
+#include <hwy/contrib/math/fast_math-inl.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -300,18 +301,30 @@ void Log(float* values, std::int64_t count) {
   });
 }
 
-void AddLogistic(const LogisticTerms& terms) {
+void Logistic(const LogisticMasses& mixture) {
   const Tag d;
-  const LogisticTerms t = terms;
-  const float rate = 1 / t.scale;
-  ForVectors(t.count, [=](auto at) HWY_ATTR {
-    const Vector offset = hn::Sub(at.Load(t.z), hn::Set(d, t.mean));
-    const Vector odds =
-        hn::Exp(d, hn::Min(hn::Mul(hn::Abs(offset), hn::Set(d, rate)), hn::Set(d, 60)));
-    const Vector weight =
-        hn::IfThenElse(hn::Lt(offset, hn::Zero(d)), hn::Set(d, t.weight), hn::Set(d, -t.weight));
-    at.Store(hn::Add(at.Load(t.sum), hn::Div(weight, hn::Add(odds, hn::Set(d, 1)))), t.sum);
-  });
+  const auto [components, edges, masses] = mixture;
+  const auto rise = [&](Vector v) HWY_ATTR { return hn::Sub(hn::Slide1Down(d, v), v); };
+  for (std::size_t i = 0; i + 1 < edges.size(); i += kLanes - 1) {
+    const std::size_t lanes = HWY_MIN(edges.size() - i, std::size_t{kLanes});
+    const Vector z = hn::LoadN(d, &edges[i], lanes);
+    // The CDF is a step at each mean plus a tail on either side. Kept apart, they do not cancel.
+    Vector steps = hn::Zero(d);
+    Vector tails = hn::Zero(d);
+    Vector divisor = hn::Set(d, 1);  // Common to the tails, so that there is one division.
+    for (const auto& [weight, mean, rate] : components) {
+      const Vector offset = hn::Sub(z, hn::Set(d, mean));
+      const Vector odds = hn::FastExpMinusOrZero(
+          d, hn::Max(hn::Mul(hn::Abs(offset), hn::Set(d, -rate)), hn::Set(d, -60)));
+      const auto past = hn::Ge(offset, hn::Zero(d));
+      const Vector share = hn::IfThenElse(past, hn::Set(d, -weight), hn::Set(d, weight));
+      steps = hn::MaskedAddOr(steps, past, steps, hn::Set(d, weight));
+      tails = hn::MulAdd(odds, hn::MulAdd(share, divisor, tails), tails);
+      divisor = hn::MulAdd(odds, divisor, divisor);
+    }
+    tails = hn::Div(tails, divisor);
+    hn::StoreN(hn::ZeroIfNegative(hn::Add(rise(steps), rise(tails))), d, masses + i, lanes - 1);
+  }
 }
 
 void Adam(const AdamTerms& terms) {
@@ -345,7 +358,7 @@ Simd Table() {
           SineAndCosine,
           Exp,
           Log,
-          AddLogistic,
+          Logistic,
           Adam};
 }
 

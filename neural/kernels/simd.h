@@ -59,15 +59,18 @@ struct SoftmaxTerms {
   float* sums;       // Of each column of the result.
 };
 
-// sum += weight (F(z) - 1[z >= mean]), where F is the logistic CDF. Both tails then have a small
-// relative error. They level off at 60 scales.
-struct LogisticTerms {
-  const float* z;
-  float* sum;
-  std::int64_t count;
-  float weight;
-  float mean;
-  float scale;
+// The masses of a mixture of logistic laws between neighbouring edges, with a small relative error
+// in both tails. Those level off at 60 scales.
+struct LogisticMasses {
+  struct Component {
+    float weight;
+    float mean;
+    float rate;  // The scale's inverse.
+  };
+
+  std::span<const Component> components;
+  std::span<const float> edges;
+  float* masses;
 };
 
 // Updates Adam's two moments, and replaces the gradient by size * mean / sqrt(square).
@@ -97,7 +100,7 @@ struct Simd {
   // In place. Arguments below -80, and below 1e-37, count as those.
   void (*exp)(float* values, std::int64_t count);
   void (*log)(float* values, std::int64_t count);
-  void (*add_logistic)(const LogisticTerms& terms);
+  void (*logistic_masses)(const LogisticMasses& mixture);
   void (*adam)(const AdamTerms& terms);
 };
 
