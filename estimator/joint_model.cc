@@ -49,29 +49,6 @@ TableModel FitTarget(const JointModel::Training& training, int k, int earlier) {
                      [&] { return TableModel::Fit(std::move(table), OptionsFor(options, k)); });
 }
 
-// The same fit, far quicker for many thousands of rows.
-TableModel Tabulated(const TableModel& model) {
-  if (!model.density().state().method.pooled) return model;
-  SavedFit fit{model.facts(), {}, model.density().state()};
-  fit.density.method.pooled->Tabulate();
-  return TableModel::From(std::move(fit));
-}
-
-void ForEachOf(std::span<const TableModel> factors, const Queries& given, const Queries& targets,
-               const std::function<void(int, std::size_t, const Answer&)>& visit) {
-  for (int k = 0; k < std::ssize(factors); ++k) {
-    Queries points{given.givens + k};
-    for (std::size_t i = 0; i < given.size(); ++i) {
-      points.values.append_range(given.Row(i));
-      points.values.append_range(targets.Row(i).first(k));
-    }
-    factors[k].ForEachAnswer(points, {},
-                             [&](const Answer& answer, std::span<const std::size_t> rows) {
-                               for (const std::size_t row : rows) visit(k, row, answer);
-                             });
-  }
-}
-
 }  // namespace
 
 struct JointModel::State {
@@ -199,20 +176,26 @@ void JointModel::ForEachFactor(
     const std::function<void(int, std::size_t, const Answer&)>& visit) const {
   Require(targets.givens == factors().size() && targets.size() == given.size(),
           "each row needs a value for each of the {} targets", size());
-  ForEachOf(factors(), given, targets, visit);
+  for (int k = 0; k < size(); ++k) {
+    Queries points{given.givens + k};
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      points.values.append_range(given.Row(i));
+      points.values.append_range(targets.Row(i).first(k));
+    }
+    factors()[k].ForEachAnswer(points, {},
+                               [&](const Answer& answer, std::span<const std::size_t> rows) {
+                                 for (const std::size_t row : rows) visit(k, row, answer);
+                               });
+  }
 }
 
 std::vector<double> JointModel::Sample(const Queries& given, std::size_t count,
                                        Random& random) const {
   if (size() == 1) return first().Sample(given, count, random);
   constexpr std::size_t kDrawsAtOnce = 1 << 14;
-  constexpr std::size_t kFewestTabulated = 5000;
   const std::size_t width = factors().size();
   Require(count <= kMaxDraws / width / std::max<std::size_t>(1, given.size()),
           "there are over {} draws", kMaxDraws);
-  std::vector<TableModel> models(std::from_range, factors());
-  if (given.size() * count >= kFewestTabulated)
-    std::ranges::transform(models, models.begin(), Tabulated);
   std::vector<double> draws;
   draws.reserve(given.size() * count * width);
   bool missing = false;
@@ -226,7 +209,7 @@ std::vector<double> JointModel::Sample(const Queries& given, std::size_t count,
       for (std::size_t k = 0; k < width; ++k)
         levels.values.push_back(missing ? NAN : random.Uniform());
     }
-    ForEachOf(models, points, levels, [&](int k, std::size_t row, const Answer& answer) {
+    ForEachFactor(points, levels, [&](int k, std::size_t row, const Answer& answer) {
       double& value = levels.values[row * width + k];
       value = answer.Quantile(value);
     });

@@ -56,8 +56,7 @@ class JointModel {
 
   [[nodiscard]] JointRows Read(table::Frame frame, const table::Spelling& more = {}) const;
 
-  // [row, draw, target]. A missing row gets NaN, and uses no random number. From 5,000 draws in
-  // all, the learners use learners/summary_lattice.h.
+  // [row, draw, target]. A missing row gets NaN, and uses no random number.
   [[nodiscard]] std::vector<double> Sample(const Queries& given, std::size_t count,
                                            Random& random) const;
   // For each row, the sum over the factors of Answer::LogLikelihood.

@@ -52,30 +52,6 @@ TEST_CASE("Draws, the log density and the bounds agree with each other and with 
   CHECK(Fitted().Marginal(1).At({0.5}).Mean() == Near(2, 0.1));
 }
 
-TEST_CASE("Among very many draws, each is nearly the one that the exact answers give") {
-  Random random{7};
-  std::vector<double> y, a, b, c;
-  for (int i = 0; i < 500; ++i) {
-    y.push_back(random.Normal());
-    a.push_back(random.Normal());
-    b.push_back(random.Uniform());
-    c.push_back(y.back() + a.back() + (0.3 + b.back()) * random.Gamma(2));
-  }
-  const JointModel model = JointModel::Fit(
-      {{RawColumn("y", y), RawColumn("a", a), RawColumn("b", b), RawColumn("c", c)}},
-      {{{"a"}, {"b"}, {"c"}}, {.effort = Effort::kQuick}});
-  REQUIRE(model.factors().back().density().state().method.pooled);
-  Random first{8};
-  Random second{8};
-  const std::vector<double> few = model.Sample({1, {0.5}}, 1000, first);
-  const std::vector<double> many = model.Sample({1, {0.5}}, 5000, second);
-  double sum = 0;
-  for (std::size_t i = 0; i < few.size(); ++i) sum += std::abs(few[i] - many[i]);
-  // The noise of c has a standard deviation of about 1.
-  CHECK(sum / 1000 < 1e-3);
-  CHECK(sum > 0);
-}
-
 TEST_CASE("A saved fit gives the same draws, and a row without givens gets none") {
   const std::string bytes = Fitted().Encode();
   const JointModel loaded = JointModel::Parse(bytes);

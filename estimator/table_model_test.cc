@@ -101,6 +101,13 @@ TEST_CASE("A fit of format 3 keeps its answers") {
   CHECK(amounts.At({30, 0}).Quantile(0.95) == Near(1688.55, 0.01));
 }
 
+TEST_CASE("A fit of format 5 keeps its answers") {
+  const TableModel sums = TableModel::Load("estimator/testdata/sums_5.condop");
+  CHECK(sums.density().state().method.pooled->state().tabulated);
+  CHECK(sums.At({0.5, -1, 0.2}).Mean() == Near(-0.13716, 1e-4));
+  CHECK(sums.At({0.5, -1, 0.2}).Quantile(0.95) == Near(1.60785, 1e-4));
+}
+
 TEST_CASE("Rows are counted near a point to within a few, without keeping them") {
   Random random{2};
   Samples samples{.given = {{}, {}}};

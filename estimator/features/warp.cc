@@ -151,6 +151,8 @@ Warp FitWarp(std::span<const double> sorted, Reading reading, int pieces) {
   if (reading.labels > 0) reading = {{-0.5, reading.labels - 0.5}, 1, reading.labels};
   const Formula formula(sorted, reading);
   // Halves each piece until it is short in u, and the trapezoid rule gets its mass right.
+  // Half of a coarse reference's pieces would otherwise lie in its far tails.
+  const double negligible = pieces < 256 ? 1e-6 : 1e-10;
   std::vector<Point> pending = {formula.At(formula.Support().upper)};
   Point last = formula.At(formula.Support().lower);
   std::vector<double> nodes = {last.x};
@@ -160,7 +162,7 @@ Warp FitWarp(std::span<const double> sorted, Reading reading, int pieces) {
     const double mass = next.value - last.value;
     const double error = std::abs((next.x - last.x) * (next.slope + last.slope) / 2 - mass);
     const double middle = std::midpoint(last.x, next.x);
-    if ((mass > 1.0 / pieces || error > 0.01 * mass + 1e-10) && middle > last.x &&
+    if ((mass > 1.0 / pieces || error > 0.01 * mass + negligible) && middle > last.x &&
         middle < next.x) {
       pending.push_back(formula.At(middle));
       continue;

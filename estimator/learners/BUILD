@@ -150,7 +150,7 @@ condop_library(
     implementation_deps = ["//neural/kernels:simd"],
     deps = [
         "//base:lazy",
-        "//estimator:samples",
+        "//estimator/operator:log_density_spline",
         "@deps//:eigen",
     ],
 )
@@ -198,5 +198,6 @@ condop_test(
         ":forest",
         ":mixture_network",
         ":pool",
+        ":summary_lattice",
     ],
 )

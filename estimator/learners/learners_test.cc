@@ -3,6 +3,7 @@
 #include "estimator/learners/forest.h"
 #include "estimator/learners/mixture_network.h"
 #include "estimator/learners/pool.h"
+#include "estimator/learners/summary_lattice.h"
 #include "tools/testing/testing.h"
 
 namespace condop::estimator {
@@ -99,6 +100,29 @@ TEST_CASE("A grid's distribution and its smoother keep every mass") {
   masses /= masses.sum();
   CHECK((grid.Masses(grid.Distribution(masses)) - masses).abs().maxCoeff() < 1e-6);
   CHECK((KernelSmoother(EvenGrid(12)).Each(masses).rowwise().sum() - 1).abs().maxCoeff() < 1e-5);
+}
+
+TEST_CASE("The lattice follows a law that moves and widens, from few exact answers") {
+  const ArrayXf z = ArrayXf::LinSpaced(300, -8, 8);
+  int calls = 0;
+  const auto logistic = [&](const Point& at) {
+    ++calls;
+    const ArrayXf t = (z - static_cast<float>(at[0])) / static_cast<float>(std::exp(at[1]));
+    return ArrayXf((t / 2).cosh().square().inverse());
+  };
+  const SummaryLattice lattice({{-1.2, -0.4}, {1, 1}});
+  const auto distance = [&](const Point& at) {
+    const ArrayXf p = lattice.At(at, logistic);
+    const ArrayXf q = logistic(at);
+    return (p / p.sum() - q / q.sum()).abs().sum();
+  };
+  constexpr int kRows = 5000;
+  Random random{5};
+  for (int i = 0; i < kRows; ++i)
+    REQUIRE(distance({random.Uniform(-1, 1), random.Uniform(-1, -0.6)}) < 1e-3);
+  CHECK(calls - kRows < kRows / 4);
+  for (const Point& beyond : {Point{0, -1.5}, Point{0, 0}, Point{6, -0.8}})
+    CHECK(distance(beyond) == 0);
 }
 
 }  // namespace

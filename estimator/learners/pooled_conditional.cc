@@ -80,6 +80,10 @@ PooledConditional::PooledConditional(State state)
               std::ranges::all_of(
                   s.networks, [&](const MixtureNetwork& n) { return n.features() == features; }),
           "the members of the pool do not fit together");
+  const MixtureConditional& plain = s.summaries.plain;
+  if (!s.tabulated || (!plain.labels && plain.parts.empty())) return;
+  const LogDensitySpline& spline = plain.labels ? *plain.labels : plain.parts[0].views[0].density;
+  lattice_ = std::make_shared<const SummaryLattice>(spline.state().given[1]);
 }
 
 operators::Univariate PooledConditional::At(const Point& given) const {

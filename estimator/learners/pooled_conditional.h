@@ -5,7 +5,7 @@
 //   Operator   the pretrained operator for two givens, conditioning on two learned summaries: the
 //              location, stacked from the means of the networks, the forest, additive_model.h
 //              and, for fine detail in single givens, surface.h;
-//              and the log spread of the networks' answer.
+//              and the log spread of the networks' answer. See summary_lattice.h.
 //   Direct     with one or two givens, direct_conditional.h on the givens themselves.
 //
 // The operator is fitted to out-of-fold summaries, and all weights to out-of-fold answers.
@@ -47,6 +47,7 @@ class PooledConditional {
     std::vector<float> calibration;   // A factor for each cell, so that point masses add up.
     std::vector<double> importance;   // For each given, as in selection.h.
     TailBalance balance;
+    bool tabulated = false;  // Whether `summaries` is read from a lattice. Not before format 5.
   };
 
   // Refuses a state whose parts do not agree.
@@ -68,9 +69,6 @@ class PooledConditional {
 
   // The last step of a fit, which needs the answers so far.
   void SetBalance(const TailBalance& balance) { state_.balance = balance; }
-
-  // From now on, the operator's member comes from a summary_lattice.h.
-  void Tabulate() { lattice_ = std::make_shared<const SummaryLattice>(); }
 
   [[nodiscard]] const State& state() const { return state_; }
 

@@ -310,6 +310,15 @@ void FitPool(const Samples& samples, const Options& options, const TrainingSet& 
   s.calibration = Calibration(s, log_densities, answers.cells, set);
 }
 
+// The noise of too few trees counts in proportion to the forest's weight, and each tree slows every
+// answer. A quarter of them answered for each row when the weights were fitted.
+void ThinForest(State& s) {
+  constexpr float kFullWeight = 0.3F;
+  const float weight = std::max(s.pool_weights[2], s.location_weights[2]);
+  const float share = std::clamp(weight / kFullWeight, 0.25F, 1.0F);
+  s.forest.trees.resize(std::lround(share * static_cast<float>(s.forest.trees.size())));
+}
+
 // On the scored rows, whose anchors are out of fold.
 TailBalance BalanceTails(const PooledConditional& pool, const Samples& samples,
                          const TrainingSet& set, const OutOfFoldAnswers& answers) {
@@ -337,11 +346,12 @@ std::optional<PooledConditional> FitPooled(const Samples& samples, const Options
   const TargetScores target = scale.Score(samples.target);
   const Budget budget = BudgetFor(samples.EffectiveRows(), samples.given.size(), options.effort);
   const TrainingSet set = MakeSet(samples, target, budget.folds);
-  State s{.facts = scale.facts()};
+  State s{.facts = scale.facts(), .tabulated = true};
   const std::optional<OutOfFoldAnswers> answers =
       FitLearners(samples, options, scale, set, budget, s);
   if (!answers) return std::nullopt;
   FitPool(samples, options, set, *answers, incumbent, s);
+  ThinForest(s);
   PooledConditional pool(std::move(s));
   pool.SetBalance(BalanceTails(pool, samples, set, *answers));
   return pool;

@@ -1,5 +1,6 @@
 #include "estimator/learners/summary_lattice.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "neural/kernels/simd.h"
@@ -7,44 +8,49 @@
 namespace condop::estimator {
 namespace {
 
-constexpr double kLevelStep = 0.05;
-constexpr double kLocationStep = 0.1;  // Of the spread.
+constexpr int kLevels = 40;
+constexpr double kStep = 0.1;  // Of the spread.
 // On the target's standard scale. Narrower answers would need many nodes, of many cells.
-constexpr double kLowest = -2.5;
-constexpr int kLevels = 70;
+constexpr double kNarrowest = 0.08;
+constexpr double kWidest = 100;
 constexpr double kReach = 5;
-
-double LogSpread(int level) { return kLowest + kLevelStep * level; }
-double Step(int level) { return kLocationStep * std::exp(LogSpread(level)); }
 
 }  // namespace
 
-SummaryLattice::SummaryLattice() {
-  for (int level = 0; level <= kLevels; ++level)
-    levels_.emplace_back(static_cast<std::size_t>(2 * kReach / Step(level)) + 2);
+SummaryLattice::SummaryLattice(const LogDensitySpline::Reference& log_spreads) {
+  const operators::Univariate warp(log_spreads.nodes, log_spreads.density);
+  for (int k = 1; k < kLevels; ++k) {
+    const double log_spread = warp.Quantile(static_cast<double>(k) / kLevels);
+    if (!(std::exp(log_spread) >= kNarrowest && std::exp(log_spread) < kWidest)) continue;
+    const double step = kStep * std::exp(log_spread);
+    levels_.push_back(
+        {log_spread, step, decltype(Level::nodes)(std::lround(2 * kReach / step) + 2)});
+  }
 }
 
 Eigen::ArrayXf SummaryLattice::At(const Point& summaries, const Exact& exact) const {
-  const double height = (summaries[1] - kLowest) / kLevelStep;
-  if (!(height >= 0 && height < kLevels && std::abs(summaries[0]) < kReach))
+  const auto above = std::ranges::upper_bound(levels_, summaries[1], {}, &Level::log_spread);
+  if (above == levels_.begin() || above == levels_.end() || !(std::abs(summaries[0]) < kReach))
     return exact(summaries);
   const kernels::Simd& simd = kernels::BestSimd();
-  const auto neighbours = [](double place) {
-    const int below = static_cast<int>(place);
-    return std::array{std::pair(below, below + 1 - place), std::pair(below + 1, place - below)};
-  };
   Eigen::ArrayXf sum;
-  for (const auto& [level, share] : neighbours(height)) {
-    for (const auto& [node, part] : neighbours((summaries[0] + kReach) / Step(level))) {
-      const Eigen::ArrayXf& logs = levels_[level][node].Get([&] {
-        Eigen::ArrayXf masses = exact({node * Step(level) - kReach, LogSpread(level)});
+  const auto add = [&](const Level& level, double share) {
+    const double place = (summaries[0] + kReach) / level.step;
+    const int below = static_cast<int>(place);
+    for (const int node : {below, below + 1}) {
+      const Eigen::ArrayXf& logs = level.nodes[node].Get([&] {
+        Eigen::ArrayXf masses = exact({node * level.step - kReach, level.log_spread});
         simd.log(masses.data(), masses.size());
         return masses;
       });
       if (sum.size() == 0) sum.setZero(logs.size());
-      sum += static_cast<float>(share * part) * logs;
+      sum += static_cast<float>(share * (1 - std::abs(place - node))) * logs;
     }
-  }
+  };
+  const Level& below = above[-1];
+  const double share = (summaries[1] - below.log_spread) / (above->log_spread - below.log_spread);
+  add(below, 1 - share);
+  add(*above, share);
   sum = (sum - sum.maxCoeff()).max(-60);
   simd.exp(sum.data(), sum.size());
   return sum;

@@ -129,6 +129,7 @@ void Fields(auto& archive, PooledConditional::State& s) {
   archive(s.facts, s.grid, s.encoder, s.networks, s.forest, s.additive_encoder, s.additive,
           s.location_weights, s.summaries, s.pool_weights, s.calibration, s.importance);
   if (archive.version() >= 3) archive(s.detail, s.direct, s.balance);
+  if (archive.version() >= 5) archive(s.tabulated);
 }
 void Fields(auto& archive, Copula::Margin& s) { archive(s.quantiles, s.category, s.often_missing); }
 void Fields(auto& archive, Copula& s) { archive(s.margins, s.precision, s.reach); }

@@ -15,7 +15,7 @@ namespace condop::estimator {
 inline constexpr std::string_view kFitMagic =
     "\x89"
     "condop fit\n";
-inline constexpr std::uint32_t kFitFormatVersion = 4;
+inline constexpr std::uint32_t kFitFormatVersion = 5;
 
 // What a table model knows of its table, beside the density.
 struct TableFacts {
