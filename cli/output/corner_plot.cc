@@ -23,22 +23,33 @@ plot::Scale ScaleOf(const std::string& name, std::vector<double> draws) {
   std::ranges::sort(draws);
   const double lower = densities::SortedQuantile(draws, 0.002);
   const double upper = densities::SortedQuantile(draws, 0.998);
-  const double margin = upper > lower ? (upper - lower) / 20 : std::max(1.0, std::abs(lower));
   const bool whole = std::ranges::all_of(draws, [](double x) { return x == std::round(x); });
+  const double margin = upper > lower ? std::max((upper - lower) / 20, whole ? 0.6 : 0)
+                                      : std::max(1.0, std::abs(lower));
   return {.label = name, .lower = lower - margin, .upper = upper + margin, .whole = whole};
 }
 
 plot::Panel Histogram(const plot::Scale& scale, const std::vector<double>& draws) {
-  std::array<double, kBins> shares{};
+  // No bar reaches into the margins, where it would suggest values beyond a bound.
+  auto [lower, upper] = std::ranges::minmax(draws);
+  lower = std::max(lower, scale.lower);
+  upper = std::min(upper, scale.upper);
+  double width = (upper > lower ? upper - lower : scale.upper - scale.lower) / kBins;
+  if (scale.whole) {
+    lower = std::ceil(lower) - 0.5;
+    width = std::ceil(width);
+  }
+  const int bins = std::clamp(static_cast<int>(std::ceil((upper - lower) / width)), 1, kBins + 1);
+  std::vector<double> shares(bins);
   for (const double x : draws) {
-    const double place = scale.Share(x) * kBins;
-    if (place >= 0 && place < kBins) shares[static_cast<int>(place)] += 1.0 / kDraws;
+    if (x >= lower && x <= upper)
+      shares[std::min(bins - 1, static_cast<int>((x - lower) / width))] += 1.0 / kDraws;
   }
-  std::vector<plot::Point> steps;
-  for (int bin = 0; bin < kBins; ++bin) {
-    for (const double edge : {bin, bin + 1})
-      steps.push_back({std::lerp(scale.lower, scale.upper, edge / kBins), shares[bin]});
+  std::vector<plot::Point> steps = {{lower, 0}};
+  for (int bin = 0; bin < bins; ++bin) {
+    for (const double edge : {bin, bin + 1}) steps.push_back({lower + edge * width, shares[bin]});
   }
+  steps.push_back({steps.back().x, 0});
   return {"",
           scale,
           {"share of the draws", 0, 1.06 * std::ranges::max(shares)},

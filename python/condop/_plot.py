@@ -114,7 +114,9 @@ def draw_corner(draws: Array, names: Sequence[str]) -> Figure:
             ax = figure.add_subplot(count, count, k * count + j + 1, xlim=limits[j])
             ax.set_xlabel(plain(names[j]) if k == count - 1 else "")
             if j == k:
-                ax.hist(draws[:, k], 40, limits[k], histtype="stepfilled", alpha=0.6)
+                # No bar reaches into the margins, where it would suggest values beyond a bound.
+                inside = draws[:, k][draws[:, k] == draws[:, k].clip(*limits[k])]
+                ax.hist(inside, 40, histtype="stepfilled", alpha=0.6)
                 ax.set_yticks([])
             else:
                 ax.scatter(draws[:, j], draws[:, k], s=3, alpha=0.3, linewidths=0, rasterized=True)
