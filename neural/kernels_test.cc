@@ -170,7 +170,7 @@ TEST_CASE("Every instruction set has a logistic mixture's masses, far into both 
         const double b = (edges[i + 1] - mean) * rate / 2;
         mass += weight * std::sinh(b - a) / (2 * std::cosh(a) * std::cosh(b));
       }
-      CHECK(masses[i] / mass == testing::Near(1, 3e-5));
+      CHECK(masses[i] / mass == testing::Near(1, 1e-5));
     }
   }
 }

@@ -110,7 +110,7 @@ TEST_CASE("The lattice follows a law that moves and widens, from few exact answe
     const ArrayXf t = (z - static_cast<float>(at[0])) / static_cast<float>(std::exp(at[1]));
     return ArrayXf((t / 2).cosh().square().inverse());
   };
-  const SummaryLattice lattice({{-1.2, -0.4}, {1, 1}});
+  const SummaryLattice lattice({{-3, 3}, {1, 1}}, {{-1.2, -0.4}, {1, 1}});
   const auto distance = [&](const Point& at) {
     const ArrayXf p = lattice.At(at, logistic);
     const ArrayXf q = logistic(at);

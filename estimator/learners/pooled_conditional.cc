@@ -83,7 +83,8 @@ PooledConditional::PooledConditional(State state)
   const MixtureConditional& plain = s.summaries.plain;
   if (!s.tabulated || (!plain.labels && plain.parts.empty())) return;
   const LogDensitySpline& spline = plain.labels ? *plain.labels : plain.parts[0].views[0].density;
-  lattice_ = std::make_shared<const SummaryLattice>(spline.state().given[1]);
+  lattice_ =
+      std::make_shared<const SummaryLattice>(spline.state().given[0], spline.state().given[1]);
 }
 
 operators::Univariate PooledConditional::At(const Point& given) const {

@@ -311,12 +311,13 @@ void FitPool(const Samples& samples, const Options& options, const TrainingSet& 
 }
 
 // The noise of too few trees counts in proportion to the forest's weight, and each tree slows every
-// answer. A quarter of them answered for each row when the weights were fitted.
+// answer.
 void ThinForest(State& s) {
-  constexpr float kFullWeight = 0.3F;
+  constexpr Index kFewest = 40;
+  constexpr float kTreesForAll = 500;
   const float weight = std::max(s.pool_weights[2], s.location_weights[2]);
-  const float share = std::clamp(weight / kFullWeight, 0.25F, 1.0F);
-  s.forest.trees.resize(std::lround(share * static_cast<float>(s.forest.trees.size())));
+  s.forest.trees.resize(
+      std::min(std::ssize(s.forest.trees), std::max(kFewest, std::lround(kTreesForAll * weight))));
 }
 
 // On the scored rows, whose anchors are out of fold.

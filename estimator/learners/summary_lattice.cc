@@ -9,6 +9,7 @@ namespace condop::estimator {
 namespace {
 
 constexpr int kLevels = 40;
+constexpr int kFewestNodes = 100;
 constexpr double kStep = 0.1;  // Of the spread.
 // On the target's standard scale. Narrower answers would need many nodes, of many cells.
 constexpr double kNarrowest = 0.08;
@@ -17,29 +18,34 @@ constexpr double kReach = 5;
 
 }  // namespace
 
-SummaryLattice::SummaryLattice(const LogDensitySpline::Reference& log_spreads) {
+SummaryLattice::SummaryLattice(const LogDensitySpline::Reference& locations,
+                               const LogDensitySpline::Reference& log_spreads) {
+  const operators::Univariate places(locations.nodes, locations.density);
+  range_ = {std::max(-kReach, places.Quantile(0.01)), std::min(kReach, places.Quantile(0.99))};
+  const double width = range_.upper - range_.lower;
+  if (!(width > 1e-9)) return;
   const operators::Univariate warp(log_spreads.nodes, log_spreads.density);
   for (int k = 1; k < kLevels; ++k) {
     const double log_spread = warp.Quantile(static_cast<double>(k) / kLevels);
     if (!(std::exp(log_spread) >= kNarrowest && std::exp(log_spread) < kWidest)) continue;
-    const double step = kStep * std::exp(log_spread);
-    levels_.push_back(
-        {log_spread, step, decltype(Level::nodes)(std::lround(2 * kReach / step) + 2)});
+    const double step = std::min(kStep * std::exp(log_spread), width / kFewestNodes);
+    levels_.push_back({log_spread, step, decltype(Level::nodes)(std::lround(width / step) + 2)});
   }
 }
 
 Eigen::ArrayXf SummaryLattice::At(const Point& summaries, const Exact& exact) const {
   const auto above = std::ranges::upper_bound(levels_, summaries[1], {}, &Level::log_spread);
-  if (above == levels_.begin() || above == levels_.end() || !(std::abs(summaries[0]) < kReach))
+  if (above == levels_.begin() || above == levels_.end() ||
+      !(summaries[0] >= range_.lower && summaries[0] < range_.upper))
     return exact(summaries);
   const kernels::Simd& simd = kernels::BestSimd();
   Eigen::ArrayXf sum;
   const auto add = [&](const Level& level, double share) {
-    const double place = (summaries[0] + kReach) / level.step;
+    const double place = (summaries[0] - range_.lower) / level.step;
     const int below = static_cast<int>(place);
     for (const int node : {below, below + 1}) {
       const Eigen::ArrayXf& logs = level.nodes[node].Get([&] {
-        Eigen::ArrayXf masses = exact({node * level.step - kReach, level.log_spread});
+        Eigen::ArrayXf masses = exact({range_.lower + node * level.step, level.log_spread});
         simd.log(masses.data(), masses.size());
         return masses;
       });

@@ -1,8 +1,9 @@
 // The operator's member of the pool depends on two summaries alone, a location m and a log spread
 // l. So that rows share its cost, its log masses are kept at the nodes of a lattice, and
-// interpolated bilinearly. The levels l are even in the operator's own warp of l, and the nodes of
-// a level are exp(l) / 10 apart in m. Along m, that is exact for a normal law. A node is computed
-// when a row first needs it, so the answers depend on neither the rows' order nor the threads.
+// interpolated bilinearly. Along m, that is exact for a normal law. The levels l are even in the
+// operator's own warp of l. A level's nodes are at most exp(l) / 10 apart in m, and at least 100
+// span its range. A node is computed when a row first needs it, so the answers depend on neither
+// the rows' order nor the threads.
 #pragma once
 
 #include <Eigen/Core>
@@ -18,7 +19,9 @@ class SummaryLattice {
  public:
   using Exact = std::function<Eigen::ArrayXf(const Point& summaries)>;
 
-  explicit SummaryLattice(const LogDensitySpline::Reference& log_spreads);
+  // From the operator's warps of the two summaries.
+  SummaryLattice(const LogDensitySpline::Reference& locations,
+                 const LogDensitySpline::Reference& log_spreads);
 
   // The masses, up to a factor. `exact` is the same at every call, and also answers beyond the
   // lattice.
@@ -31,6 +34,7 @@ class SummaryLattice {
     std::vector<Lazy<Eigen::ArrayXf>> nodes;
   };
 
+  operators::Interval range_;  // Of m.
   std::vector<Level> levels_;
 };
 

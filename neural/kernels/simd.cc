@@ -11,7 +11,6 @@
 #define HWY_TARGET_INCLUDE "neural/kernels/simd.cc"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
-#include <hwy/contrib/math/fast_math-inl.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -314,8 +313,8 @@ void Logistic(const LogisticMasses& mixture) {
     Vector divisor = hn::Set(d, 1);  // Common to the tails, so that there is one division.
     for (const auto& [weight, mean, rate] : components) {
       const Vector offset = hn::Sub(z, hn::Set(d, mean));
-      const Vector odds = hn::FastExpMinusOrZero(
-          d, hn::Max(hn::Mul(hn::Abs(offset), hn::Set(d, -rate)), hn::Set(d, -60)));
+      const Vector odds =
+          hn::Exp(d, hn::Max(hn::Mul(hn::Abs(offset), hn::Set(d, -rate)), hn::Set(d, -60)));
       const auto past = hn::Ge(offset, hn::Zero(d));
       const Vector share = hn::IfThenElse(past, hn::Set(d, -weight), hn::Set(d, weight));
       steps = hn::MaskedAddOr(steps, past, steps, hn::Set(d, weight));
