@@ -62,22 +62,42 @@ Eigen::ArrayXXf OverReflections(const kernels::Runtime& runtime, const io::Float
   return answers[0] / static_cast<float>(answers.size());
 }
 
+// A layer on cosine modes commutes with reflections, so only the coordinates among its inputs tell
+// the operator left from right. Holding them at the centre gives in one pass what the average over
+// all reflections gives to first order.
+void CentreCoordinates(kernels::Model& model) {
+  const auto axes = std::ssize(model.architecture.modes);
+  for (const std::string mlp : {"lifting", "projection"}) {
+    const std::string first = model.weights.contains(mlp + ".hidden.bias") ? mlp + ".hidden" : mlp;
+    io::FloatArray& weight = model.weights.at(first + ".weight");
+    auto coordinates = Eigen::ArrayXXf::Map(weight.values.data(), weight.shape[1], weight.shape[0])
+                           .rightCols(axes);
+    Eigen::ArrayXf::Map(model.weights.at(first + ".bias").values.data(), weight.shape[1]) +=
+        coordinates.rowwise().sum() / 2;
+    coordinates.setZero();
+  }
+}
+
 }  // namespace
 
 struct Pretrained::State {
-  // `file` lasts as long as the program, or is held by `owner`.
+  // `file` is held by `owner`, or else is built into the program.
   static std::shared_ptr<const State> Of(std::string_view file,
                                          std::shared_ptr<const std::string> owner = {}) {
     kernels::Model model = kernels::ParseModel(file, kernels::InputKind::kSamples);
     const FeatureSpec spec = FeatureSpecOf(model);
-    return std::make_shared<State>(
-        State{std::move(owner), file, {model.architecture, std::move(model.weights)}, spec});
+    // A user's model may have another basis, or lean on the coordinates.
+    const bool symmetric = owner == nullptr;
+    if (symmetric) CentreCoordinates(model);
+    return std::make_shared<State>(State{
+        std::move(owner), file, {model.architecture, std::move(model.weights)}, spec, symmetric});
   }
 
   std::shared_ptr<const std::string> owner;
   std::string_view bytes;
   kernels::Runtime runtime;
   FeatureSpec spec;
+  bool symmetric;  // Whether the runtime commutes with reflections.
 };
 
 Pretrained::Pretrained(std::string bytes) {
@@ -109,17 +129,18 @@ FeatureSpec Pretrained::feature_spec() const {
 std::string_view Pretrained::bytes() const { return state_->bytes; }
 
 Eigen::ArrayXXf Pretrained::Coefficients(const BinnedSamples& binned) const {
-  Eigen::ArrayXXf coefficients =
-      OverReflections(state_->runtime, OperatorInput(binned, feature_spec()), !quick_);
+  const auto apply = [&](const BinnedSamples& counts) {
+    return OverReflections(state_->runtime, OperatorInput(counts, feature_spec()),
+                           !quick_ && !state_->symmetric);
+  };
+  Eigen::ArrayXXf coefficients = apply(binned);
   if (!quick_ && feature_spec().givens == 2) {
     const int64_t cells = binned.second_cells();
     std::vector<int64_t> swap(cells * cells);
     for (int64_t j = 0; j < std::ssize(swap); ++j) swap[j] = j % cells * cells + j / cells;
-    const BinnedSamples swapped{binned.target,
-                                {binned.given[1], binned.given[0]},
-                                binned.counts(Eigen::placeholders::all, swap)};
-    const Eigen::ArrayXXf other =
-        OverReflections(state_->runtime, OperatorInput(swapped, feature_spec()), !quick_);
+    const Eigen::ArrayXXf other = apply({binned.target,
+                                         {binned.given[1], binned.given[0]},
+                                         binned.counts(Eigen::placeholders::all, swap)});
     coefficients = (coefficients + other(Eigen::placeholders::all, swap)) / 2;
   }
   Require(coefficients.allFinite(), "the model's output is not finite");

@@ -22,11 +22,11 @@ class Pretrained {
   [[nodiscard]] FeatureSpec feature_spec() const;
   // The model file.
   [[nodiscard]] std::string_view bytes() const;
-  // The spline coefficients of feature_spec.h, averaged over all reflections of the axes and both
-  // orders of two givens.
+  // The spline coefficients of feature_spec.h, averaged over both orders of two givens. They follow
+  // reflections of the axes: a shipped operator's by construction, and another's by averaging.
   [[nodiscard]] Eigen::ArrayXXf Coefficients(const BinnedSamples& binned) const;
-  // The same operator without that averaging, and with fewer pieces to an answer. It is several
-  // times cheaper and a little worse.
+  // The same operator without any averaging, and with fewer pieces to an answer. It is cheaper and
+  // a little worse.
   [[nodiscard]] Pretrained Quick() const;
   // The SHA-256 of the model file, in hexadecimal.
   [[nodiscard]] std::string Hash() const;

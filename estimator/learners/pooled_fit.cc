@@ -268,7 +268,8 @@ void FitPool(const Samples& samples, const Options& options, const TrainingSet& 
   const auto folds = [&](Index rows) { return rows >= 2 * pooled ? 1 : 3; };
   const Samples summaries = OnSummaries(samples, set, answers);
   Options own = ForParts({.bounds = options.bounds}, s.facts);
-  // Within the pool, averaging over reflections gains nothing, and the cells hide finer pieces.
+  // Within the pool, averaging over the givens' orders gains nothing, and the cells hide finer
+  // pieces.
   own.model = (options.model && options.model->feature_spec().givens == 2 ? *options.model
                                                                           : Pretrained::Shipped(2))
                   .Quick();
