@@ -61,6 +61,7 @@ condop_library(
         "//estimator/columns:categories",
     ],
     deps = [
+        ":given_transform",
         ":level_effects",
         ":smoothing_spline",
         "//estimator:samples",
@@ -76,7 +77,15 @@ condop_library(
 condop_test(
     name = "location_test",
     deps = [
+        ":given_transform",
         ":location_scale",
         "//base:random",
     ],
+)
+
+condop_library(
+    name = "given_transform",
+    srcs = ["given_transform.cc"],
+    hdrs = ["given_transform.h"],
+    deps = [":smoothing_spline"],
 )

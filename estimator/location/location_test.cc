@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "base/random.h"
+#include "estimator/location/given_transform.h"
 #include "estimator/location/location_scale.h"
 #include "tools/testing/testing.h"
 
@@ -49,6 +50,29 @@ TEST_CASE("The spline follows a cycle and a step, and ignores noise") {
   CHECK(SplineError([](double) { return 0; }, 4000) < 0.036);
   CHECK(SplineError([](double y) { return 3 * std::sin(80 * std::numbers::pi * y); }, 4000) < 0.25);
   CHECK(SplineError([](double y) { return y > 0.4 ? 4 : 0; }, 4000) < 0.142);
+}
+
+TEST_CASE("A line in a skewed given, or in its logarithm, is fitted about as by least squares") {
+  constexpr int kRows = 200;
+  constexpr int kTables = 40;
+  for (const bool logarithm : {false, true}) {
+    double excess = 0;
+    for (std::uint64_t seed = 0; seed < kTables; ++seed) {
+      Random random{5, seed};
+      const ArrayXd y = Normals(kRows, random).exp();
+      const ArrayXd truth = 3 * (logarithm ? y.log().eval() : y);
+      const ArrayXd z = truth + Normals(kRows, random);
+      Curve curve;
+      const TermFit fit =
+          TransformedSmoother(y).Fit({z - z.mean(), ArrayXd::Ones(kRows), kRows}, curve);
+      REQUIRE((y.unaryExpr([&](double v) { return curve.At(v); }) - fit.fitted).abs().maxCoeff() <
+              1e-4);
+      excess += (z.mean() + fit.fitted - truth).square().sum() / kTables;
+    }
+    // Least squares has 2, for its parameters. A spline of y alone has 12 on the logarithm.
+    CAPTURE(logarithm);
+    CHECK(excess < 3.5);
+  }
 }
 
 TEST_CASE("Normal effects get the conjugate posterior, and a lone one is kept whole") {

@@ -23,6 +23,10 @@ using Eigen::Vector4d;
 constexpr Index kFewestIntervals = 8;
 constexpr Index kMostIntervals = 8192;
 
+std::size_t IntervalOf(const std::vector<double>& knots, double y) {
+  return std::upper_bound(knots.begin() + 1, knots.end() - 1, y) - knots.begin() - 1;
+}
+
 // The weights of the value and the slope at an interval's start, and then at its end.
 Vector4d Hermite(double y, double start, double end) {
   const double h = end - start;
@@ -195,9 +199,21 @@ void Tune(System& system, double start) {
 double Curve::At(double y) const {
   if (knots.empty() || std::isnan(y)) return 0;
   y = std::clamp(y, knots.front(), knots.back());
-  const std::size_t k = std::upper_bound(knots.begin() + 1, knots.end() - 1, y) - knots.begin() - 1;
+  const std::size_t k = IntervalOf(knots, y);
   return Hermite(y, knots[k], knots[k + 1])
       .dot(Vector4d(values[k], slopes[k], values[k + 1], slopes[k + 1]));
+}
+
+double Curve::Slope(double y) const {
+  if (knots.empty()) return 0;
+  const double rounding = 1e-9 * (knots.back() - knots.front());
+  if (y < knots.front() - rounding || y > knots.back() + rounding) return 0;
+  const std::size_t k = IntervalOf(knots, y);
+  const double h = knots[k + 1] - knots[k];
+  const double t = (y - knots[k]) / h;
+  const double s = 1 - t;
+  return 6 * t * s * (values[k + 1] - values[k]) / h + s * (1 - 3 * t) * slopes[k] +
+         t * (1 - 3 * s) * slopes[k + 1];
 }
 
 void Curve::Validate() const {
@@ -237,8 +253,7 @@ SplineSmoother::SplineSmoother(const ArrayXd& y) : intervals_(y.size(), -1) {
   places_ = ((y - origin_) / length_).max(0).min(1);
   for (Index i = 0; i < y.size(); ++i) {
     if (!std::isnan(y[i]))
-      intervals_[i] = static_cast<std::int32_t>(
-          std::upper_bound(knots_.begin() + 1, knots_.end() - 1, places_[i]) - knots_.begin() - 1);
+      intervals_[i] = static_cast<std::int32_t>(IntervalOf(knots_, places_[i]));
   }
 }
 

@@ -23,6 +23,7 @@ struct Curve {
 
   // It levels off outside the knots.
   [[nodiscard]] double At(double y) const;
+  [[nodiscard]] double Slope(double y) const;
   void Validate() const;
 };
 

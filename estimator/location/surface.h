@@ -14,6 +14,7 @@
 #include <variant>
 #include <vector>
 
+#include "estimator/location/given_transform.h"
 #include "estimator/location/level_effects.h"
 #include "estimator/location/smoothing_spline.h"
 #include "estimator/samples.h"
@@ -58,7 +59,7 @@ class SurfaceDesign {
   Eigen::Index rows_;
   double effective_rows_;
   Surface blank_;
-  std::vector<SplineSmoother> splines_;
+  std::vector<TransformedSmoother> splines_;
   std::vector<std::vector<Eigen::Index>> spline_rows_;  // Empty for all.
   std::vector<LevelSmoother> effects_;
 };
