@@ -10,6 +10,8 @@
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <map>
+#include <ranges>
 #include <variant>
 
 #include "densities/sample_statistics.h"
@@ -80,14 +82,39 @@ class World {
   Noise noise_;
 };
 
-struct Share {
-  void Add(operators::Interval band, double truth) {
-    covered += band.lower <= truth && truth <= band.upper ? 1 : 0;
-    ++tried;
+// How many bands of each world covered the truth.
+class Share {
+ public:
+  void Add(int world, operators::Interval band, double truth) {
+    Count& count = worlds_[world];
+    count.covered += band.lower <= truth && truth <= band.upper ? 1 : 0;
+    ++count.tried;
   }
 
-  double covered = 0;
-  double tried = 0;
+  struct Estimate {
+    double share;
+    double error;
+  };
+  // The standard error is between worlds, since a world's bands miss together. NaN without any.
+  [[nodiscard]] Estimate Overall() const {
+    Count all;
+    for (const auto& [covered, tried] : worlds_ | std::views::values)
+      all = {all.covered + covered, all.tried + tried};
+    const double share = all.covered / all.tried;
+    double squares = 0;
+    for (const auto& [covered, tried] : worlds_ | std::views::values)
+      squares += std::pow(covered - share * tried, 2);
+    const auto count = static_cast<double>(worlds_.size());
+    return {share, std::sqrt(squares * count / (count - 1)) / all.tried};
+  }
+
+ private:
+  struct Count {
+    double covered = 0;
+    double tried = 0;
+  };
+
+  std::map<int, Count> worlds_;
 };
 
 struct Shares {
@@ -98,9 +125,8 @@ struct Shares {
 };
 
 struct Settings {
-  int worlds = 20;
+  int worlds = 40;
   int points = 50;
-  int splits = 0;  // The default.
   double level = 0.9;
   bool quick = false;
   std::uint64_t seed = 3;
@@ -119,24 +145,19 @@ void Measure(int rows, int givens, int index, const Settings& settings, Shares& 
   const estimator::Options options{.effort = settings.quick ? estimator::Effort::kQuick
                                                             : estimator::Effort::kFull};
   const estimator::ConditionalDensity density(samples, options);
-  estimator::Options halves = options;
-  if (index % 2 == 0) halves.target_type = estimator::TargetType::kContinuous;
-  const estimator::Bands bands =
-      settings.splits == 0 ? estimator::Bands(density, std::move(samples), options)
-                           : estimator::Bands(density, Prepared(std::move(samples), options),
-                                              FitterFor(halves), settings.splits);
+  const estimator::Bands bands(density, std::move(samples), options);
   for (int k = 0; k < settings.points; ++k) {
     Point y(givens);
     for (double& value : y) value = densities::NormalQuantile(random.Uniform(0.025, 0.975));
     const estimator::Band band = bands.At(y, settings.level);
     // Where nearly all or none of the rows are cut off, there is nothing to estimate.
     const double mass = index % 2 == 1 ? world.Cdf(y, floor) : 0;
-    if (mass > 0.02 && mass < 0.98) shares.masses.Add(band.Mass(floor), mass);
-    if (mass < 0.98) shares.means.Add(band.Mean(), world.Mean(y, floor));
+    if (mass > 0.02 && mass < 0.98) shares.masses.Add(index, band.Mass(floor), mass);
+    if (mass < 0.98) shares.means.Add(index, band.Mean(), world.Mean(y, floor));
     for (const double p : {0.1, 0.3, 0.5, 0.7, 0.9}) {
       if (p <= mass) continue;
-      shares.quantiles.Add(band.Quantile(p), world.Quantile(y, p));
-      shares.densities.Add(band.Pdf(world.Quantile(y, p)), world.Pdf(y, p));
+      shares.quantiles.Add(index, band.Quantile(p), world.Quantile(y, p));
+      shares.densities.Add(index, band.Pdf(world.Quantile(y, p)), world.Pdf(y, p));
     }
   }
 }
@@ -154,15 +175,13 @@ int main(int argc, char** argv) {
   app.add_option("--points", settings.points, "Queries in each world")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
-  app.add_option("--splits", settings.splits, "Fewer than the default make a quicker run")
-      ->check(CLI::PositiveNumber);
   app.add_option("--givens", counts)->check(CLI::Range(1, 100))->capture_default_str();
   app.add_option("--rows", sizes)->check(CLI::Range(20, 10'000'000))->capture_default_str();
   app.add_option("--level", settings.level)->check(CLI::Range(0.01, 0.99))->capture_default_str();
   app.add_flag("--quick", settings.quick, "Fit many givens with less effort");
   app.add_option("--seed", settings.seed)->capture_default_str();
   return io::RunProgram(app, argc, argv, [&] {
-    fmt::print("givens     rows  quantiles      means     masses  densities\n");
+    fmt::print("givens     rows    quantiles        means       masses    densities\n");
     bool met = true;
     for (const int givens : counts) {
       for (const int rows : sizes) {
@@ -170,10 +189,10 @@ int main(int argc, char** argv) {
         for (int world = 0; world < settings.worlds; ++world)
           benchmarks::Measure(rows, givens, world, settings, shares);
         fmt::print("{:6} {:8}", givens, rows);
-        for (const auto& [covered, tried] :
-             {shares.quantiles, shares.means, shares.masses, shares.densities}) {
-          fmt::print(" {:9.1f}%", 100 * covered / tried);
-          met = met && (tried == 0 || std::abs(covered / tried - settings.level) <= 0.05);
+        for (const auto& own : {shares.quantiles, shares.means, shares.masses, shares.densities}) {
+          const auto [share, error] = own.Overall();
+          fmt::print(" {:5.1f}% ± {:3.1f}", 100 * share, 100 * error);
+          met = met && !(std::abs(share - settings.level) > 0.05);
         }
         fmt::print("\n");
         std::fflush(stdout);
