@@ -73,40 +73,36 @@ MatrixXd Jittered(const MatrixXd& columns, Random& random) {
 }
 
 // The last column is the observation's h, and is dropped.
-MatrixXd Conditioned(const MatrixXd& columns, const Observation& observation, Random& random) {
+MatrixXd Conditioned(const MatrixXd& columns, const Observation& observation) {
   const Index last = columns.cols() - 1;
   Standardised s(columns);
   // All the members are then equally likely.
   if (s.deviation[last] == 0) return columns.leftCols(last);
-  // One pass of the operator is not quite symmetric. Random signs keep that from adding up.
-  const double sign = random.Sign();
-  const ArrayXd h = sign * s.values.col(last);
+  const ArrayXd h = s.values.col(last);
   const auto members = static_cast<double>(h.size());
-  const LikelihoodTable likelihood(observation, s.mean[last], sign * s.deviation[last]);
-  const double inflation = likelihood.Inflation(kInflationOdds / members);
+  const LikelihoodTable likelihood(observation, s.mean[last], s.deviation[last]);
 
   const RowVectorXd slopes = h.matrix().transpose() * s.values / members;
   const Components residuals(s.values - h.matrix() * slopes);
   const Index count = residuals.scores.cols();
-  ArrayXd signs(count);
-  for (double& own : signs) own = random.Sign();
-  const auto residual = [&](Index c) { return ArrayXd(signs[c] * residuals.scores.col(c)); };
   // No pass of the operator needs another's answer, so all go side by side.
+  double inflation = 1;
   ArrayXd moved;
   std::vector<LogDensitySpline> conditionals(count);
   ParallelFor(1 + count, [&](Index job) {
     if (job > 0) {
-      conditionals[job - 1] = EnsembleConditional(residual(job - 1), h);
+      conditionals[job - 1] = EnsembleConditional(residuals.scores.col(job - 1), h);
       return;
     }
+    inflation = likelihood.Inflation(kInflationOdds / members);
     const operators::Univariate prior = EnsembleMarginal(h);
     const operators::Univariate posterior = likelihood.Posterior(prior, inflation);
     moved = h.unaryExpr([&](double t) { return posterior.Quantile(prior.Cdf(t)) / inflation; });
   });
   MatrixXd shifts(h.size(), count);
   ParallelFor(count, [&](Index c) {
-    const ArrayXd r = residual(c);
-    shifts.col(c) = signs[c] * (Transported(conditionals[c], r, h, moved) - r);
+    const ArrayXd r = residuals.scores.col(c);
+    shifts.col(c) = Transported(conditionals[c], r, h, moved) - r;
   });
   s.values += (moved - h).matrix() * slopes + shifts * residuals.loadings;
   s.values *= inflation;
@@ -142,7 +138,7 @@ Ensemble Assimilate(const Ensemble& forecast, std::span<const Observation> obser
   columns = Jittered(columns, random);
   for (Index k = 0; k < std::ssize(observations); ++k) {
     columns = WithContext(fmt::format("observation {}", k),
-                          [&] { return Conditioned(columns, observations[k], random); });
+                          [&] { return Conditioned(columns, observations[k]); });
   }
   return columns;
 }

@@ -21,7 +21,10 @@ condop_library(
     name = "likelihood_table",
     srcs = ["likelihood_table.cc"],
     hdrs = ["likelihood_table.h"],
-    implementation_deps = ["//base:error"],
+    implementation_deps = [
+        "//base:error",
+        "//neural/kernels:simd",
+    ],
     deps = [
         ":observation",
         "//operators:univariate",

@@ -1,5 +1,7 @@
 #include "estimator/assimilation/ensemble_conditional.h"
 
+#include <algorithm>
+
 #include "estimator/operator/row_scorer.h"
 #include "estimator/operator/tasks.h"
 
@@ -25,13 +27,11 @@ ArrayXd Transported(const LogDensitySpline& conditional, const ArrayXd& x, const
   const SplineScorer scorer(conditional);
   const ArrayXd even = ArrayXd::LinSpaced(scorer.Density({}).size(), 0, 1);
   const std::vector<double> nodes(even.begin(), even.end());
-  const auto warped = [&](double given) {
-    const Eigen::ArrayXf density = scorer.Density({given});
-    return Univariate(nodes, {density.begin(), density.end()});
-  };
   return ArrayXd::NullaryExpr(x.size(), [&](Eigen::Index i) {
-    const double level = warped(from[i]).Cdf(conditional.WarpedTarget(x[i]));
-    return conditional.UnwarpedTarget(warped(to[i]).Quantile(level));
+    const double level = scorer.Score(scorer.Density({from[i]}), {x[i], x[i]}).below;
+    const Eigen::ArrayXf density = scorer.Density({to[i]});
+    const Univariate warped(nodes, {density.begin(), density.end()});
+    return conditional.UnwarpedTarget(warped.Quantile(std::clamp(level, 1e-7, 1 - 1e-7)));
   });
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "neural/kernels/simd.h"
 
 namespace condop::estimator {
 namespace {
@@ -90,12 +91,13 @@ double LikelihoodTable::Inflation(double odds) const {
   // The k-th scale is 2^(k / 2), with the odds 2^-k.
   for (int k = 0; std::ldexp(1, k) < kReach * kReach; ++k) {
     const double variance = std::ldexp(1, k);
-    const double weight = (k == 0 ? 1 : odds / variance) / std::sqrt(variance) *
-                          (ArrayXd::Map(logs.data(), std::ssize(logs)) -
-                           ArrayXd::Map(squares.data(), std::ssize(logs)) / (2 * variance))
-                              .max(-650)
-                              .exp()
-                              .sum();
+    const ArrayXd terms = ArrayXd::Map(logs.data(), std::ssize(logs)) -
+                          ArrayXd::Map(squares.data(), std::ssize(logs)) / (2 * variance);
+    const double peak = std::max(terms.maxCoeff(), -650.0);
+    Eigen::ArrayXf shares = (terms - peak).max(-80).cast<float>();
+    kernels::BestSimd().exp(shares.data(), shares.size());
+    const double weight =
+        (k == 0 ? 1 : odds / variance) / std::sqrt(variance) * std::exp(peak) * shares.sum();
     sum += weight * k * std::numbers::ln2 / 2;
     total += weight;
   }

@@ -90,6 +90,19 @@ ArrayXXf LogOfOnePlus(ArrayXXf values) {
   return values;
 }
 
+// Eigen's replicate divides for each element, which took a tenth of a small fit.
+ArrayXXf AlongTarget(const ArrayXf& column, Index givens) {
+  ArrayXXf channel(column.size(), givens);
+  channel.colwise() = column;
+  return channel;
+}
+
+ArrayXXf AlongGivens(const ArrayXf& row, Index targets) {
+  ArrayXXf channel(targets, row.size());
+  for (Index j = 0; j < row.size(); ++j) channel.col(j) = row[j];
+  return channel;
+}
+
 // The same trend in the target's own units, where noise is more often additive.
 Trend Unwarp(const Trend& trend, const Warp& warp) {
   const auto inverse = [&](const ArrayXd& u) {
@@ -189,25 +202,24 @@ io::FloatArray OperatorInput(const BinnedSamples& binned, const FeatureSpec& spe
 
   channels.push_back(LogOfOnePlus(counts));
   const ArrayXd middles = (warped.head(targets) + warped.tail(targets)) / 2;
-  const Eigen::ArrayXXd z =
-      (middles.replicate(1, givens).rowwise() - wide.centre.transpose()).rowwise() /
-      wide.spread.transpose();
-  channels.push_back(LogOfOnePlus((z.square() / 4).cast<float>()));
-  channels.emplace_back((wide.spread / 0.1).log().cast<float>().transpose().replicate(targets, 1));
+  ArrayXXf squares(targets, givens);
+  for (Index j = 0; j < givens; ++j)
+    squares.col(j) = (((middles - wide.centre[j]) / wide.spread[j]).square() / 4).cast<float>();
+  channels.push_back(LogOfOnePlus(std::move(squares)));
+  channels.push_back(AlongGivens((wide.spread / 0.1).log().cast<float>(), targets));
   channels.emplace_back(
       ArrayXXf::Constant(targets, givens, static_cast<float>(std::log(rows / 500) / 2)));
   for (const ArrayXf& channel : AxisChannels(binned.target, counts.rowwise().sum(), spec)) {
-    channels.emplace_back(channel.replicate(1, givens));
+    channels.push_back(AlongTarget(channel, givens));
   }
   const ArrayXXf totals = counts.colwise().sum().eval().reshaped(second, first);
   for (const ArrayXf& channel : AxisChannels(binned.given[0], totals.colwise().sum(), spec)) {
-    channels.emplace_back(
-        channel.transpose().replicate(targets * second, 1).eval().reshaped(targets, givens));
+    channels.push_back(AlongGivens(AlongGivens(channel, second).reshaped(), targets));
   }
   io::FloatArray input{.shape = {targets, first}};
   if (spec.givens == 2) {
     for (const ArrayXf& channel : AxisChannels(binned.given[1], totals.rowwise().sum(), spec)) {
-      channels.emplace_back(channel.transpose().replicate(targets, first));
+      channels.push_back(AlongGivens(AlongTarget(channel, first).reshaped(), targets));
     }
     input.shape.push_back(second);
   }

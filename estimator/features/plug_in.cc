@@ -116,8 +116,8 @@ ArrayXXf LogNormalFit(const ArrayXXf& counts, const ArrayXd& edges,
   const Eigen::VectorXd sums = shares.transpose() * x.matrix();
   const ArrayXd means = (y * (gram.inverse() * (y.transpose() * sums))).array() + sums.sum();
 
-  const Eigen::ArrayXXd squares =
-      (x.replicate(1, means.size()).rowwise() - means.transpose()).square();
+  Eigen::ArrayXXd squares(x.size(), means.size());
+  for (Index j = 0; j < means.size(); ++j) squares.col(j) = (x - means[j]).square();
   const ArrayXd widths =
       (edges.tail(x.size()) - edges.head(x.size())) / (edges[x.size()] - edges[0] + 1e-300);
   const double variance = (squares * shares.array()).sum() + 1e-24;

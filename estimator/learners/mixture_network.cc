@@ -177,13 +177,13 @@ ArrayXf IntervalLosses(const Matrix& outputs, const ArrayXf& lower, const ArrayX
 }
 
 LogisticMixture::LogisticMixture(const float* outputs)
-    : weights(Components::Map(outputs).max(-30).min(30).exp()),
-      means(Components::Map(outputs + kComponents).max(-100).min(100)),
-      scales(Components::Map(outputs + 2L * kComponents)
-                 .max(kLeastLogScale)
-                 .min(kMostLogScale)
-                 .exp()) {
-  weights /= weights.sum();
+    : means(Components::Map(outputs + kComponents).max(-100).min(100)) {
+  Eigen::Array<float, 2 * kComponents, 1> logs;
+  logs << Components::Map(outputs).max(-30).min(30),
+      Components::Map(outputs + 2L * kComponents).max(kLeastLogScale).min(kMostLogScale);
+  kernels::BestSimd().exp(logs.data(), logs.size());
+  weights = logs.head<kComponents>() / logs.head<kComponents>().sum();
+  scales = logs.tail<kComponents>();
 }
 
 float LogisticMixture::Spread() const {
