@@ -158,6 +158,23 @@ TEST_CASE("Two givens count alike, in either order, and pairs without rows are m
                 "the model takes 1");
 }
 
+TEST_CASE("One pass of a shipped operator follows reflections, and is about their average") {
+  for (const int givens : {1, 2}) {
+    Samples samples =
+        Simulate(300, [](const Point& y, Random& r) { return y[0] - 3 + r.Gamma(2) - 2; }, givens);
+    const Point at(givens, 2);
+    const operators::Univariate answer = ConditionalDensity(samples).At(at);
+    // As a user's model, the same file is applied to every reflection.
+    const Pretrained copy{std::string(Pretrained::Shipped(givens).bytes())};
+    CHECK(ConditionalDensity(samples, {.model = copy}).At(at).Quantile(0.9) ==
+          Near(answer.Quantile(0.9), 2e-3));
+    for (double& x : samples.target) x = -x;
+    // Between the tails, whose balance rests on a sample of the rows.
+    const operators::Univariate mirrored = ConditionalDensity(samples).At(at);
+    CHECK(mirrored.Pdf(0.5) / mirrored.Pdf(1.8) == Near(answer.Pdf(-0.5) / answer.Pdf(-1.8), 1e-4));
+  }
+}
+
 TEST_CASE("A category's codes have no order, and small levels are not taken at their word") {
   const auto levels = [](int count, double effect) {
     Samples samples = Simulate(1000, [](const Point&, Random& r) { return r.Normal(); });
