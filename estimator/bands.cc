@@ -140,7 +140,7 @@ Bands::Bands(const Conditional& whole, const Samples& samples, const Fitter& fit
   });
   HalfErrors sum;
   for (const HalfErrors& own : errors) sum += own;
-  biases_ = sum.Missed();
+  biases_ = sum.Missed(static_cast<int>(samples.given.size()));
 }
 
 Bands::Bands(const ConditionalDensity& density, Samples samples, const Options& options)

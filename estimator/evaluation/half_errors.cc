@@ -20,9 +20,11 @@ constexpr int64_t kMostDifferences = 8000;
 constexpr double kCellsPerFreedom = 8;
 // Of a point mass's indicator, or one surprising row would outweigh all the others.
 constexpr double kLeastVariance = 0.02;
-// The prior of B^2 over the variance, chosen with //benchmarks:calibration --seed 11. A smoother at
-// its best bandwidth has 1 / 4 for each given. A point mass turns on and off more sharply.
-constexpr std::array<double, kViews> kUsualRatios = {0.4, 0.4, 1};
+// The prior of B^2 over the variance, chosen with //benchmarks:calibration --seed 11 and 12. A
+// smoother at its best bandwidth has 1 / 4 for each given.
+constexpr double kUsualRatio = 0.4;
+// With several givens a point mass is read from a coarse grid, and no residual frame adds detail.
+constexpr double kUsualRatioOfMasses = 4;
 constexpr double kPriorDeviation = 1.5;  // Of the logarithm.
 
 // A column for the CDF at each level, and one for the point masses in units of their noise.
@@ -225,7 +227,7 @@ HalfErrors& HalfErrors::operator+=(const HalfErrors& other) {
   return *this;
 }
 
-Biases HalfErrors::Missed() const {
+Biases HalfErrors::Missed(int givens) const {
   const ByView m = residual_pairs.Mean();
   const ByView s = difference_pairs.Mean();
   // Further splits reuse the rows, so the error falls only to that of all pairs in the table.
@@ -234,7 +236,8 @@ Biases HalfErrors::Missed() const {
   for (int v = 0; v < kViews; ++v) {
     const double spread = differences.Mean()[v];
     if (!(spread > 1e-12 && residuals.products[v] > 0 && std::isfinite(m[v] + s[v]))) continue;
-    const double square = PosteriorMean(m[v] - 2 * s[v], error[v], spread * kUsualRatios[v]);
+    const double usual = v == kViews - 1 && givens > 1 ? kUsualRatioOfMasses : kUsualRatio;
+    const double square = PosteriorMean(m[v] - 2 * s[v], error[v], spread * usual);
     biases[v] = {square / spread, std::sqrt(square / residuals.Mean()[v])};
   }
   return biases;

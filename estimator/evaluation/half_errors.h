@@ -51,7 +51,7 @@ struct HalfErrors {
   int halves = 0;
 
   HalfErrors& operator+=(const HalfErrors& other);
-  [[nodiscard]] Biases Missed() const;
+  [[nodiscard]] Biases Missed(int givens) const;
 };
 
 // `half` was fitted without these rows of the samples. Two rows of one unit are not a pair.
