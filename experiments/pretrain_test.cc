@@ -162,7 +162,13 @@ TEST_CASE("A model with recipe 2 keeps its answer") {
 }
 
 TEST_CASE("A model with recipe 3 keeps its answer") {
-  CHECK(Median(R"("$ROOT"/experiments/testdata/recipe3/model.safetensors)") ==
+  // The hours are shifted so far that they get no logarithm, which is no part of the recipe.
+  const testing::Outcome outcome = Shell(
+      R"(awk -F, -v OFS=, 'NR > 1 { $1 += 100 } 1' "$ROOT"/examples/simulated_commutes.csv >late.csv && )"
+      R"("$ROOT"/cli/condop condition late.csv --target minutes --given hour --at 108 --format json )"
+      R"(--quantiles 0.5 --model "$ROOT"/experiments/testdata/recipe3/model.safetensors)");
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+  CHECK(io::ParseJson(outcome.out)["conditionals"][0]["quantiles"].front().get<double>() ==
         testing::Near(37.7698, 1e-3));
 }
 
